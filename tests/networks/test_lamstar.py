@@ -21,6 +21,7 @@ from lessons_lib.networks.lamstar import (
     LinkRule,
     NaiveBayes,
     OnMistakes,
+    perceptron,
     unit_length,
 )
 from lessons_lib.networks.lamstar.rules import RULES
@@ -101,6 +102,21 @@ def test_learning_on_mistakes_is_the_perceptron():
     )
     peer = Perceptron(fit_intercept=False, shuffle=False).partial_fit(codes, y > 0, [False, True])
     assert np.array_equal(np.vstack(net.links_)[:, 1], peer.coef_[0])
+
+
+@quick
+@given(seeds, st.integers(1, 9), st.integers(1, 5), st.booleans())
+def test_both_ways_to_learn_on_mistakes_give_the_same_links(seed, modules, classes, ties):
+    rng = np.random.default_rng(seed)
+    neurons = rng.integers(4, size=(100, modules)) + 4 * np.arange(modules)
+    neurons[rng.random(neurons.shape) < 0.2] = -1  # no winner: the last row, whose scale is 0
+    y, scale = rng.integers(classes, size=100), np.append(rng.random(4 * modules), 0)
+    steps = (1, 1, np.ones(100), np.ceil(scale)) if ties else (0.7, 0.2, rng.random(100), scale)
+    first, second = np.zeros((2, len(scale), classes))
+    perceptron._row_by_row(first, neurons, y, perceptron.Steps(*steps))
+    perceptron._look_ahead(second, neurons, y, perceptron.Steps(*steps))
+    assert np.array_equal(first, second)
+    assert first.any() == (classes > 1)
 
 
 def test_reward_and_punishment_by_hand():

@@ -13,7 +13,8 @@ from sklearn.utils.validation import check_is_fitted
 from ..parameters import check_number, check_whole
 from .inputs import make_layers, make_modules, read_rows
 from .modules import NO_WINNER, activity, find_winners
-from .rules import RULES, LinkRule, Tally
+from .rules import RULES, LinkRule
+from .tally import Tally
 
 MAX_CLASSES = 1000
 

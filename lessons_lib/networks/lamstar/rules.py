@@ -10,48 +10,10 @@ from sklearn.base import BaseEstimator
 
 from ..parameters import check_number, check_whole
 from .modules import NO_WINNER, activity
+from .perceptron import Steps, learn_from_mistakes
+from .tally import Tally  # older pickles look for it in this module
 
 MAX_EPOCHS = 100_000
-
-
-class Tally:
-    """All that the links remember, with a row for each neuron of each module in turn."""
-
-    def __init__(self, n_modules: int, n_classes: int) -> None:
-        self.sizes = np.zeros(n_modules, dtype=int)  # neurons in each module
-        self.totals = np.zeros(n_classes)  # n_c, the rows of each class
-        self.counts = np.zeros((0, n_classes))  # n_jc, neuron j's wins on rows of class c
-        self.changes = np.zeros((0, n_classes))  # rewards less punishments, where errors give them
-        self.errors = np.zeros((0, 1))  # E_j, the squared error of the rows that neuron j won
-
-    @property
-    def wins(self) -> np.ndarray:
-        """n_j, as a column."""
-        return self.counts.sum(axis=1, keepdims=True)
-
-    def by_module(self, table: np.ndarray) -> list[np.ndarray]:
-        """A table with a row for each neuron, cut into one for each module."""
-        return np.split(table, np.cumsum(self.sizes)[:-1])
-
-    def make_room(self, sizes: np.ndarray) -> None:
-        """Give new neurons empty rows."""
-        at, self.sizes = np.repeat(np.cumsum(self.sizes), sizes - self.sizes), sizes
-        if len(at):
-            self.counts, self.changes, self.errors = (
-                np.insert(table, at, 0, axis=0)
-                for table in (self.counts, self.changes, self.errors)
-            )
-
-    def forget(self, kept: float) -> None:
-        """Keep this share of everything."""
-        for table in (self.totals, self.counts, self.changes, self.errors):
-            table *= kept
-
-    def count(self, winners: np.ndarray, y: np.ndarray, weights: np.ndarray) -> None:
-        """Add rows, each with its weight, to n_c and n_jc."""
-        targets = np.eye(len(self.totals))[y] * weights[:, None]
-        self.totals += weights @ targets.astype(bool)
-        self.counts += activity(winners, self.sizes).T @ targets
 
 
 def per_win(table: np.ndarray, wins: np.ndarray) -> np.ndarray:
@@ -157,24 +119,7 @@ class OnMistakes(EverySample):
         neurons = np.where(winners == NO_WINNER, -1, winners + starts)
         L = np.vstack([self.links(tally), np.zeros_like(tally.totals)])
         scale = np.append(self._scaled(np.ones_like(tally.errors), tally), 0)
-        own = np.eye(L.shape[1], dtype=bool)[y]
-        i = 0
-        while i < len(y):
-            # Nothing changes until the next mistake, so the rows before it are scored together.
-            ahead = slice(i, i + 32)
-            scores = L.take(neurons[ahead].T, axis=0).sum(axis=0)
-            wrong = (scores >= scores[own[ahead]][:, None]) > own[ahead]
-            k, rival = divmod(int(wrong.argmax()), L.shape[1])
-            if not wrong[k, rival]:
-                i += 32
-                continue
-            i += k
-            scores[k, y[i]] = -np.inf
-            j = neurons[i]
-            step = weights[i] * scale[j]
-            L[j, y[i]] += self.reward * step
-            L[j, scores[k].argmax()] -= self.punishment * step
-            i += 1
+        learn_from_mistakes(L, neurons, y, Steps(self.reward, self.punishment, weights, scale))
         tally.changes = L[:-1] * tally.wins if self.normalised else L[:-1]
 
 
