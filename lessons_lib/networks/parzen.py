@@ -4,17 +4,21 @@ The cost is all in comparing each query x with each pattern w. Since
 
     -|x - w|^2 / 2 = (x.w - |w|^2 / 2) - |x|^2 / 2
 
-and the last term is the same for every pattern, one matrix product does it. We call the result,
-with or without that term, the closeness of x to w.
+one matrix product does it. The last term is the same for every pattern; with or without it, we
+call the result the closeness of x to w.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 BLOCK = 2**16  # closenesses handled at a time: they fit in the processor's cache
 NEGLIGIBLE = -60.0  # an exponent this far under the largest adds nothing to the sum
+UNDERFLOW = -700.0  # a little further down, exp has no normal float to give
+NARROW = 300  # a kernel is narrow if the data's radius is this many widths
+WIDE = 1e3  # above this width every exp is so near 1 that only its difference from 1 matters
 
 
 class PatternLayer:
@@ -30,23 +34,51 @@ class PatternLayer:
         self.unit = 2.0 ** int(np.frexp(np.ptp(X, axis=0).max())[1])
         self.patterns = X[order] / self.unit
         self._centre = (self.patterns.min(axis=0) + self.patterns.max(axis=0)) / 2
-        centred = self.patterns - self._centre
-        squares = np.einsum("ij,ij->i", centred, centred)
-        self._radius = np.sqrt(squares.max())
-        self._weights = np.ascontiguousarray(np.vstack([centred.T, -squares / 2]))
+        self._radius = np.sqrt(_squares(self.patterns - self._centre).max())
 
+    @cached_property
+    def _terms(self) -> np.ndarray:
+        """A column (w, -|w|^2 / 2, 1) for each pattern w, to multiply (x, 1, -|x|^2 / 2) by."""
+        centred = self.patterns - self._centre
+        rows = [centred.T, -_squares(centred) / 2, np.ones(len(centred))]
+        return np.ascontiguousarray(np.vstack(rows))
+
+    @cached_property
+    def _mean_terms(self) -> np.ndarray:
+        return np.column_stack([self._terms[:, members].mean(axis=1) for members in self.classes])
+
+    @np.errstate(over="ignore", invalid="ignore")  # an exponent of -inf is a kernel of 0
     def log_densities(self, X: np.ndarray, sigma: float) -> np.ndarray:
         """ln p(x | c) for each row x and class c, apart from one constant in each row."""
-        queries, width = X / self.unit, np.clip(sigma / self.unit, 1e-150, 1e150)
-        closest, log_means = np.empty((2, len(X), len(self.classes)))
-        with np.errstate(over="ignore"):  # an exponent of -inf is a kernel of 0, as it should be
-            for c, members in enumerate(self.classes):
-                for rows, closeness in self.closeness(queries, members, width):
-                    closest[rows, c] = closeness.max(axis=1)
-                    closeness -= closest[rows, c, None]
-                    closeness *= width**-2
-                    log_means[rows, c] = _log_mean_exp(closeness, flat=width > 1e3)
-            return (closest - closest.max(axis=1, keepdims=True)) * width**-2 + log_means
+        queries, width = X / self.unit, min(max(sigma / self.unit, 1e-150), 1e150)
+        centred = queries - self._centre
+        factors = np.column_stack([centred, np.ones(len(X)), -_squares(centred) / 2]) / width**2
+        # The largest exponent is at least the mean one. So if that is safe in every class, the
+        # kernels can be summed as they are, which saves finding and subtracting the largest.
+        safe = (factors @ self._mean_terms > UNDERFLOW - NEGLIGIBLE).all(axis=1)
+        safe &= self._radius / NARROW <= width <= WIDE
+        logs = np.empty((len(X), len(self.classes)))
+        for c, members in enumerate(self.classes):
+            terms = self._terms[:, members]
+            for rows in _blocks(safe, terms):
+                logs[rows, c] = _log_mean_exp(factors[rows] @ terms, floor=UNDERFLOW)
+        if not safe.all():
+            logs[~safe] = self._from_the_largest(queries[~safe], width)
+        return logs
+
+    def _from_the_largest(self, queries: np.ndarray, width: float) -> np.ndarray:
+        """The same by log-sum-exp, which holds for any query and width."""
+        closest, log_means = np.empty((2, len(queries), len(self.classes)))
+        for c, members in enumerate(self.classes):
+            for rows, closeness in self.closeness(queries, members, width):
+                closest[rows, c] = closeness.max(axis=1)
+                closeness -= closest[rows, c, None]
+                closeness *= width**-2
+                if width > WIDE:
+                    log_means[rows, c] = np.log1p(np.expm1(closeness).mean(axis=1))
+                else:
+                    log_means[rows, c] = _log_mean_exp(closeness, floor=NEGLIGIBLE)
+        return (closest - closest.max(axis=1, keepdims=True)) * width**-2 + log_means
 
     def closeness(
         self, queries: np.ndarray, members: slice, width: float
@@ -55,36 +87,38 @@ class PatternLayer:
 
         `queries` and the kernel's `width` are in units of `self.unit`.
         """
-        weights = self._weights[:, members]
+        weights = self._terms[:-1, members]
         centred = np.column_stack([queries - self._centre, np.ones(len(queries))])
         # The product subtracts large numbers. Under a very narrow kernel the round-off would
         # show, so we then take plain distances; except far away, where those lose more.
-        offset = np.sqrt(np.einsum("ij,ij->i", centred[:, :-1], centred[:, :-1]))
-        plain = (self._radius > 300 * width) & (offset < 4 * self._radius)
-        size = max(len(weights), BLOCK // weights.shape[1])  # a long product needs many rows
-        for rows in _blocks(~plain, size):
+        offset = np.sqrt(_squares(centred[:, :-1]))
+        plain = (self._radius > NARROW * width) & (offset < 4 * self._radius)
+        for rows in _blocks(~plain, weights):
             yield rows, centred[rows] @ weights
-        for rows in _blocks(plain, size):
+        for rows in _blocks(plain, weights):
             yield rows, -0.5 * cdist(queries[rows], self.patterns[members], "sqeuclidean")
 
 
-def _blocks(chosen: np.ndarray, size: int) -> list[np.ndarray]:
+def _squares(rows: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", rows, rows)
+
+
+def _blocks(chosen: np.ndarray, weights: np.ndarray) -> list[np.ndarray]:
+    """The chosen rows' numbers, in groups of a good size to multiply by `weights`."""
     rows = np.flatnonzero(chosen)
+    size = max(len(weights), BLOCK // weights.shape[1])  # a long product needs many rows
     return [rows[start : start + size] for start in range(0, len(rows), size)]
 
 
-def _log_mean_exp(exponents: np.ndarray, flat: bool) -> np.ndarray:
-    """ln(mean(exp)) of each row, whose largest entry is 0. Overwrites its argument."""
-    if flat:  # every exp is so near 1 that only its difference from 1 holds any information
-        return np.log1p(np.expm1(exponents).mean(axis=1))
+def _log_mean_exp(exponents: np.ndarray, floor: float) -> np.ndarray:
+    """ln(mean(exp)) of each row. Overwrites its argument."""
     n = exponents.shape[1]
-    return np.log(_exp_in_place(exponents) @ np.ones(n) / n)  # a product sums faster than `mean`
+    return np.log(_exp_in_place(exponents, floor) @ np.ones(n) / n)  # faster than `mean`
 
 
-def _exp_in_place(exponents: np.ndarray) -> np.ndarray:
-    # exp is slow where it underflows, and `maximum` is slow with a single number as its bound.
-    np.maximum(exponents, np.full_like(exponents[0], NEGLIGIBLE), out=exponents)
-    return np.exp(exponents, out=exponents)
+def _exp_in_place(exponents: np.ndarray, floor: float) -> np.ndarray:
+    """exp is slow where it underflows, so exponents are first raised to `floor`."""
+    return np.exp(exponents.clip(floor, 0.0, out=exponents), out=exponents)
 
 
 def candidate_widths(layer: PatternLayer, count: int = 32) -> np.ndarray:
@@ -113,7 +147,7 @@ def leave_one_out(layer: PatternLayer, sigmas: np.ndarray, priors: np.ndarray | 
         kernels = np.empty_like(exponents)
         for k, width in enumerate(widths):
             np.multiply(exponents, np.float32((widths.min() / width) ** 2), out=kernels)
-            sums[k, rows] = np.add.reduceat(_exp_in_place(kernels), starts, axis=1)
+            sums[k, rows] = np.add.reduceat(_exp_in_place(kernels, NEGLIGIBLE), starts, axis=1)
     truth = layer.labels[held_out, None] == np.arange(len(starts))
     importance = None
     if priors is not None:
