@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy.linalg.lapack import dgetrf, dgetrs, zgetrf, zgetrs
 from scipy.sparse import issparse
 
 from .arguments import check_args, numbers, state
+from .differences import Differences
 
 EPS = math.ulp(1.0)
 Rate = Callable[..., Any]
@@ -125,30 +127,13 @@ class System:
         """J = df/dy at a point where f = rate."""
         self.njev += 1
         if self.jac is None:
-            return self.jacobian_by_differences(t, y, rate)
+            return self.differences.jacobian(t, y, rate, self.atol)
         J = self.jac(t, y.copy(), *self.args) if callable(self.jac) else self.jac
         return self.conform("jac", dense(J), self.shape * 2)
 
-    def jacobian_by_differences(self, t: float, y: np.ndarray, rate: np.ndarray) -> np.ndarray:
-        def quotients(columns: np.ndarray, nudges: np.ndarray) -> np.ndarray:
-            rows = np.arange(len(columns))
-            points = np.repeat(y[None], len(columns), axis=0)
-            points[rows, columns] += np.copysign(nudges, y.real[columns])  # never across zero
-            changes = np.array([self.f(t, point) for point in points]) - rate
-            return changes.T / (points[rows, columns] - y[columns])
-
-        sizes = np.maximum(abs(y), self.atol)
-        J = quotients(np.arange(len(y)), self.nudge * sizes)
-        # A tiny component's tiny nudge can vanish in the rounding of f. Nudge it again, as hard
-        # as the largest, and believe that result wherever rounding explains the difference.
-        largest = max(sizes.max(), self.unit)
-        (tiny,) = (sizes < 1e-4 * largest).nonzero()
-        if len(tiny):
-            fine, coarse = J[:, tiny], quotients(tiny, np.array(self.nudge * largest))
-            rounding = 10 * self.nudge * (abs(rate) + abs(J).dot(sizes))[:, None] / sizes[tiny]
-            lost = (abs(coarse - fine) <= rounding) | ((fine == 0) & np.isfinite(coarse))
-            J[:, tiny] = np.where(lost, coarse, fine)
-        return J
+    @cached_property
+    def differences(self) -> Differences:
+        return Differences(self.f, len(self.y0), self.nudge, self.unit)
 
     def time_derivative(self, t: float, y: np.ndarray, rate: np.ndarray, h: float) -> np.ndarray:
         """df/dt, by a difference that stays inside the step h."""
