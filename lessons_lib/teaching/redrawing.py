@@ -5,12 +5,15 @@ from io import BytesIO
 from typing import Any
 from zlib import Z_RLE
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import Collection
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from PIL import Image
+
+from .lettering import StampingCanvas, StampingRenderer
 
 
 def _contents(ax: Axes) -> list[Artist]:
@@ -18,6 +21,13 @@ def _contents(ax: Axes) -> list[Artist]:
     legend = ax.get_legend()
     plotted = [*ax.images, *ax.collections, *ax.patches, *ax.lines, *ax.texts, *ax.artists]
     return plotted + ([legend] if legend else [])
+
+
+def _parts(artist: Artist) -> list[Artist]:
+    if not isinstance(artist, Legend):
+        return [artist]
+    handles = filter(None, artist.legend_handles)
+    return [artist, artist.get_title(), artist.get_frame(), *artist.get_texts(), *handles]
 
 
 def _frame(ax: Axes) -> list[Any]:
@@ -32,16 +42,18 @@ class Redrawer:
     """Turns a figure into one PNG after another.
 
     Ticks and labels take most of the time of a full draw and seldom change, so they are drawn
-    once. So is every artist that lies under all the changing ones of its axes.
+    once. So is every artist that lies under all the changing ones of its axes, and a legend that
+    lies over them is kept as a picture.
     """
 
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
-        self._canvas = FigureCanvasAgg(figure)
+        self._canvas = StampingCanvas(figure)
         self._permanent = {artist for ax in figure.axes for artist in _contents(ax)}
         self._altered: set[Artist] = set()
         self._background: Any = None
         self._background_for: Any = None
+        self._legends: dict[Artist, tuple[int, int, np.ndarray]] = {}
 
     def png(self, draw: Callable[[], object]) -> bytes:
         """Wipe what the last call plotted, call `draw`, and return the picture."""
@@ -59,12 +71,14 @@ class Redrawer:
     def _replot(self, draw: Callable[[], object]) -> None:
         self._wipe()
         artists = [artist for layer in self._layers() for artist in layer]
-        for artist in artists:
-            artist.stale = False
+        # A change to a part of a legend does not mark the legend.
+        owners = {part: each for each in artists for part in _parts(each)}
+        for part in owners:
+            part.stale = False
         arrays = {each: each.get_array() for each in artists if isinstance(each, Collection)}
         draw()
         # Matplotlib marks an artist as stale when one of its setters is called, but for set_array.
-        self._altered.update(artist for artist in artists if artist.stale)
+        self._altered.update(owner for part, owner in owners.items() if part.stale)
         self._altered.update(each for each, old in arrays.items() if each.get_array() is not old)
 
     def _temporary(self, ax: Axes) -> list[Artist]:
@@ -105,10 +119,24 @@ class Redrawer:
         wanted = [_frame(ax) for ax in self.figure.axes], set(foreground) - temporary
         if wanted != self._background_for:
             self._save_background([artist for artist in foreground if artist.get_visible()])
-            self._background_for = wanted
-        self._canvas.restore_region(self._background)
+            self._background_for, self._legends = wanted, {}
+        renderer = self._canvas.get_renderer()
+        renderer.restore_region(self._background)
         for artist in foreground:
-            self.figure.draw_artist(artist)
+            if isinstance(artist, Legend) and artist not in changing:
+                if artist not in self._legends:
+                    self._legends[artist] = self._cut_out(artist)
+                renderer.draw_image(renderer.new_gc(), *self._legends[artist])
+            else:
+                artist.draw(renderer)
+
+    def _cut_out(self, artist: Artist) -> tuple[int, int, np.ndarray]:
+        """The lower left corner of `artist`, and its pixels from the bottom row up."""
+        paper = StampingRenderer(*self._canvas.get_width_height(), self.figure.dpi)
+        artist.draw(paper)
+        picture = Image.fromarray(np.asarray(paper.buffer_rgba())[::-1])
+        box = picture.getbbox() or (0, 0, 1, 1)
+        return box[0], box[1], np.array(picture.crop(box))
 
     def _save_background(self, hidden: list[Artist]) -> None:
         for artist in hidden:

@@ -40,11 +40,20 @@ def altered(ax, k):
     ax.figure.texts[0].set_text(f"divided by {k}")
 
 
-@pytest.mark.parametrize("plot", [curve, under_the_dots, bars_and_contours, new_limits, altered])
+def relabelled(ax, k):
+    curve(ax, k)
+    ax.get_legend().get_texts()[0].set_text(f"dots {k}")
+
+
+@pytest.mark.parametrize(
+    "plot", [curve, under_the_dots, bars_and_contours, new_limits, altered, relabelled]
+)
 def test_a_move_gives_the_picture_that_a_full_draw_gives(plot):
     use_style()
     fig, ax = plt.subplots()
-    ax.plot(x, x, "ko")
+    ax.plot(x, x, "ko", label="the dots")
+    if plot is not bars_and_contours:
+        ax.legend(loc="lower center")
     ax.set(xlim=(0, 1), ylim=(0, 1))
     fig.suptitle("dots")
     explorer = Explorer(fig, lambda k: plot(ax, k), k=slider("k", 1, 5), alt="Dots.")
