@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from .contrasts import contrast
 from .figures import BLUE, GREY, ORANGE
 
 Status = Literal["right", "wrong", "not attempted"]
@@ -92,7 +93,9 @@ class Exercise:
             return Verdict(self.id, "right", "That is the value.")
         # The expected value is not shown: it would be the whole answer.
         known = (text for text, value in self.mistakes.items() if self._same(attempt, value))
-        return self._wrong(next(known, _contrast(attempt, self.right)), f"yours  {_short(attempt)}")
+        return self._wrong(
+            next(known, self._contrast(attempt, self.right)), f"yours  {_short(attempt)}"
+        )
 
     def _check_function(self, attempt: Callable, cases: Sequence[Case], graded: bool) -> Verdict:
         results = []
@@ -115,7 +118,7 @@ class Exercise:
             expected = _call(self.right, case)
             if not self._same(result, expected):
                 both = f"yours     {_short(result)}\nexpected  {_short(expected)}"
-                diagnosis = self._known_mistake(cases, results) or _contrast(result, expected)
+                diagnosis = self._known_mistake(cases, results) or self._contrast(result, expected)
                 return self._wrong(diagnosis, f"{self._input(case)}\n{both}")
         return Verdict(self.id, "right", f"Your function agrees on all {len(cases)} inputs.")
 
@@ -126,12 +129,23 @@ class Exercise:
                 return diagnosis
         return None
 
+    def _contrast(self, yours: Any, expected: Any) -> str:
+        if not isinstance(expected, tuple) or yours is None:
+            return contrast(yours, expected)
+        if not _several(yours) or len(yours) != len(expected):
+            return f"There should be {len(expected)} results, with commas between them."
+        if self._same(list(yours)[::-1], expected):
+            return "The results are right and their order is not."
+        k = list(map(self._same, yours, expected)).index(False)
+        part = self._contrast(list(yours)[k], expected[k])
+        return f"Look at result {k + 1} of {len(expected)}. {part}"
+
     def _same(self, yours: Any, expected: Any) -> bool:
         if isinstance(expected, str):
             return isinstance(yours, str) and yours.strip().casefold() == expected.casefold()
         if isinstance(expected, tuple | list):  # several results, perhaps of different shapes
             return (
-                (isinstance(yours, tuple | list) or np.ndim(yours) > 0)
+                _several(yours)
                 and len(yours) == len(expected)
                 and all(map(self._same, yours, expected))
             )
@@ -158,6 +172,10 @@ class Exercise:
     def _not_attempted(self) -> Verdict:
         advice = "Replace the three dots in the cell above, run that cell, then run this one."
         return Verdict(self.id, "not attempted", f'{advice} For help, run hint("{self.id}").')
+
+
+def _several(value: Any) -> bool:
+    return isinstance(value, tuple | list) or np.ndim(value) > 0
 
 
 def _call(function: Callable, case: Case) -> Any:
@@ -190,29 +208,6 @@ def _library_calls(case: Case, right: CodeType | None) -> Iterator[set[CodeType]
         yield calls
     finally:
         sys.setprofile(previous)
-
-
-def _contrast(yours: Any, expected: Any) -> str:
-    """The most useful thing to say about a wrong result that matches no known mistake."""
-    if yours is None:
-        return "The result is None. Is a `return` missing?"
-    if isinstance(expected, set) and not isinstance(yours, set):
-        return f"The result should be a set, and yours is of type {type(yours).__name__}."
-    try:
-        yours, expected = np.asarray(yours, float), np.asarray(expected, float)
-    except (TypeError, ValueError):
-        return "That is not the expected result."
-    if yours.shape != expected.shape:
-        return f"The result should be {_shape(expected)}, and yours is {_shape(yours)}."
-    if np.isnan(yours).any() and not np.isnan(expected).any():
-        return "The result holds NaN. Look for 0/0, or a root or logarithm of a negative number."
-    if np.any(expected) and np.allclose(yours, -expected, atol=0):
-        return "The size is right and the sign is not."
-    return "That is not the expected result."
-
-
-def _shape(values: np.ndarray) -> str:
-    return f"an array of shape {values.shape}" if values.ndim else "a single number"
 
 
 def _short(value: Any) -> str:

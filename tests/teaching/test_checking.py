@@ -1,10 +1,15 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 
 from lessons_lib.exercises import answer, check, hint
 from lessons_lib.networks import PNN
 from lessons_lib.teaching import Exercise
+from lessons_lib.teaching.contrasts import contrast
 
+SHAPES = [(), (0,), (3,), (2, 2)]
 CENTRE = Exercise(
     "centre",
     right=lambda x: x - x.mean(),
@@ -38,6 +43,13 @@ def test_right_answers_of_any_style(attempt):
         (lambda x: 0.0, "shape (3,), and yours is a single number"),
         (lambda x: x.mean() - x, "sign"),
         (lambda x: np.log(-x), "NaN"),
+        (lambda x: x / 0, "infinity"),
+        (lambda x: (x - x.mean()) / 2, "0.5 times the expected"),
+        (lambda x: x, "off by the same amount, 2."),
+        (lambda x: np.roll(x - x.mean(), 1), "their order is not"),
+        (lambda x: 1.01 * (x - x.mean()), "close"),
+        (lambda x: np.maximum(x - x.mean(), 0), "2 of 3. The first wrong one is [0]"),
+        (lambda x: (x - x.mean()).astype(int), "fractions are cut off"),
         (lambda x: x[7], "raised IndexError"),
         (lambda x: "text", "not the expected"),
         (lambda x: [[1], [1, 2]], "not the expected"),
@@ -88,3 +100,22 @@ def test_an_unknown_id_is_named(name):
 def test_a_list_in_place_of_a_set_is_named():
     verdict = Exercise("units", right={1, 2}).check([1, 2])
     assert verdict.message == "The result should be a set, and yours is of type list."
+
+
+@pytest.mark.parametrize(
+    ("attempt", "words"),
+    [
+        (1.5, "should be 2 results"),
+        (([1, 2], 1.5), "their order is not"),
+        ((1.5, [-1, -2]), "result 2 of 2. The size is right and the sign is not"),
+        ((None, [1, 2]), "result 1 of 2. The result is None"),
+    ],
+)
+def test_the_wrong_one_of_several_results_is_named(attempt, words):
+    assert words in Exercise("pair", right=(1.5, np.array([1.0, 2.0]))).check(attempt).message
+
+
+@settings(derandomize=True, deadline=None)
+@given(*2 * [arrays(st.sampled_from([bool, np.uint8, float, complex]), st.sampled_from(SHAPES))])
+def test_any_two_arrays_get_a_sentence(yours, expected):
+    assert contrast(yours, expected).endswith(".")
