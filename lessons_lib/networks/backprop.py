@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import log_expit, logit, softmax
+from scipy.special import log_expit, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state, check_scalar
@@ -16,14 +16,14 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .learning_rules import GradientDescent, LearningRule, Rprop
-from .multilayer import Network
+from .multilayer import Network, starting_network
 from .parameters import check_positive, check_share, check_whole
+from .preparation import FEWEST_VALIDATION_ROWS, hold_out, mean_and_scale
 from .stopping import Patience, Rule, stopping_rule
 from .training import Patterns, train
 
 MAX_WEIGHTS = 50_000_000
-FEWEST_VALIDATION_ROWS = 10
-WIDEST_SPREAD = 3
+LARGE = 10**6  # patterns x weights
 PATIENT_EPOCHS, PATIENT_STEPS = 25, 1000
 
 
@@ -110,7 +110,7 @@ class Backprop(ClassifierMixin, BaseEstimator):
             raise ValueError(f"y holds only one class ({labels[0]}): there is nothing to learn")
 
         if X_val is None:
-            held = _hold_out(codes, self.validation_fraction, rng)
+            held = hold_out(codes, self.validation_fraction, rng)
             rows_val, labels_val = rows[held], labels[held]
             rows, labels = rows[~held], labels[~held]
             if not held.any() and self.stop not in ("auto", None):
@@ -125,7 +125,7 @@ class Backprop(ClassifierMixin, BaseEstimator):
                 raise ValueError(f"y_val holds classes that y does not: {unknown}")
         self.classes_ = classes
         unchanged = np.zeros(rows.shape[1]), np.ones(rows.shape[1])
-        self.mean_, self.scale_ = _mean_and_scale(rows) if self.standardize else unchanged
+        self.mean_, self.scale_ = mean_and_scale(rows) if self.standardize else unchanged
         training, validation = self._patterns(rows, labels), self._patterns(rows_val, labels_val)
         self.network_ = self._new_network(training, rng)
         self._train(training, validation, rng)
@@ -150,6 +150,8 @@ class Backprop(ClassifierMixin, BaseEstimator):
         n_patterns = len(training[0])
         rule, patience = self._learning_rule(n_patterns), self._patience(n_patterns)
         stop = Patience(patience) if self.stop == "auto" else self.stop
+        if isinstance(rule, Rprop) and self._suits_single_precision(training, validation):
+            self.network_.set_precision(np.float32)
         run = train(
             self.network_,
             training,
@@ -161,6 +163,7 @@ class Backprop(ClassifierMixin, BaseEstimator):
             max_epochs=self.max_epochs,
             rng=rng,
         )
+        self.network_.set_precision(float)
         if isinstance(rule, GradientDescent) and run.reason == "diverged":
             warnings.warn(
                 f"Training diverged with learning_rate={rule.learning_rate:g}: its steps are too "
@@ -172,6 +175,15 @@ class Backprop(ClassifierMixin, BaseEstimator):
         self.training_curve_, self.validation_curve_ = run.training_curve, run.validation_curve
         self.n_epochs_, self.best_epoch_ = run.n_epochs, run.best_epoch
         self.stop_reason_ = run.reason
+
+    def _suits_single_precision(self, training: Patterns, validation: Patterns) -> bool:
+        """Rprop reads only a gradient's signs. Seven digits find those, in half the time."""
+        return (
+            len(training[0]) * self.network_.w.size >= LARGE
+            and self.transfer == "tanh"
+            and self.standardize
+            and abs(validation[0]).max(initial=0) < 1e20  # a wild value there could overflow
+        )
 
     def _learning_rule(self, n_patterns: int) -> LearningRule:
         if not isinstance(self.learning_rate, str):
@@ -194,16 +206,7 @@ class Backprop(ClassifierMixin, BaseEstimator):
         sizes = [X.shape[1], *np.ravel(self.hidden).tolist(), targets.shape[1]]
         if sum((n + 1) * m for n, m in pairwise(sizes)) > MAX_WEIGHTS:
             raise ValueError(f"hidden={self.hidden!r} needs more than {MAX_WEIGHTS:,} weights")
-        net = Network(sizes, self.transfer, rng)
-        if len(sizes) > 2:
-            # As Nguyen and Widrow proposed: m elements on d inputs share out the space, m^(1/d) to
-            # an axis. Left nearly linear, on few inputs they all learn the same feature.
-            spread = min(sizes[1] ** (1 / sizes[0]), WIDEST_SPREAD)
-            net.weights[0] *= spread
-            net.biases[0] *= spread
-        # Start from the class frequencies, or the first epochs drive rare classes' outputs flat.
-        net.biases[-1][:] = logit(targets.mean(axis=0))
-        return net
+        return starting_network(sizes, self.transfer, targets.mean(axis=0), rng)
 
     def _patterns(self, X: np.ndarray, y: np.ndarray) -> Patterns:
         coded = self.classes_[1:] if len(self.classes_) == 2 else self.classes_
@@ -234,21 +237,3 @@ class Backprop(ClassifierMixin, BaseEstimator):
             stopping_rule(self.stop)
         if (X_val is None) != (y_val is None):
             raise ValueError("X_val and y_val must be given together")
-
-
-def _hold_out(labels: np.ndarray, fraction: float, rng: np.random.Generator) -> np.ndarray:
-    """A mask of validation rows: that fraction of each class, rounded down."""
-    held = np.zeros(len(labels), dtype=bool)
-    for label in range(labels.max() + 1):
-        rows = rng.permutation(np.flatnonzero(labels == label))
-        held[rows[: int(fraction * len(rows))]] = True
-    return held & (held.sum() >= FEWEST_VALIDATION_ROWS)
-
-
-def _mean_and_scale(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each column's mean and standard deviation, or 1 for a column that does not vary."""
-    span = np.ptp(X, axis=0)
-    varies = span > 0
-    # Measured in spans, the squares can neither overflow nor underflow.
-    relative = (X - X[0]) / np.where(varies, span, 1)
-    return X[0] + span * relative.mean(axis=0), np.where(varies, span * relative.std(axis=0), 1)

@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import DTypeLike
+from scipy.special import logit
 
-from .summation import weighted_sum
 from .transfer import SLOPES, TRANSFERS
 
 Signals = list[tuple[np.ndarray, np.ndarray]]
 
-BLOCK = 1024  # rows whose signals stay in the processor's cache between the two passes
+BLOCK = 2048  # rows whose signals stay in the processor's cache between the two passes
+WIDEST_SPREAD = 3
+# In single precision the deltas of an output below this I are subnormal, and very slow to multiply.
+LOWEST_SINGLE_INPUT = -20
 
 
 class Network:
@@ -48,8 +52,10 @@ class Network:
         """The effective inputs I and the outputs T of every layer, a row for each row of X."""
         signals = [(X, X)]
         for weights, bias, transfer in zip(self.weights, self.biases, self.transfers, strict=True):
-            I = weighted_sum(signals[-1][1], weights)
+            I = np.matmul(signals[-1][1], weights.T, order="F")  # by columns: they are the longer
             I += bias
+            if transfer == "sigmoid" and I.dtype == np.float32:
+                np.maximum(I, LOWEST_SINGLE_INPUT, out=I)
             signals.append((I, TRANSFERS[transfer](I)))
         return signals
 
@@ -64,7 +70,7 @@ class Network:
         t - y for an output, and the weighted sum of the next layer's deltas for any other element.
         """
         blame = targets - signals[-1][1]
-        minus_mean = np.full(len(targets), -1 / len(targets))
+        minus_mean = np.full(len(targets), -1 / len(targets), self.w.dtype)
         parts: list[np.ndarray] = []
         for l in reversed(range(len(self.weights))):
             delta = SLOPES[self.transfers[l]](*signals[l + 1])
@@ -72,7 +78,7 @@ class Network:
             incoming = signals[l][1]
             parts[:0] = (delta.T @ incoming).ravel() * minus_mean[0], minus_mean @ delta
             if l > 0:
-                blame = np.dot(delta, self.weights[l])
+                blame = np.dot(self.weights[l].T, delta.T).T
         return np.concatenate(parts)
 
     def gradient(self, X: np.ndarray, targets: np.ndarray) -> np.ndarray:
@@ -83,13 +89,18 @@ class Network:
         self, X: np.ndarray, targets: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """`output` and `gradient` from one forward pass, taken a block of rows at a time."""
-        y, gradient = np.empty(targets.shape), np.zeros_like(self.w)
+        y, gradient = np.empty(targets.shape, self.w.dtype, order="F"), np.zeros_like(self.w)
         for start in range(0, len(X), BLOCK):
             rows = slice(start, start + BLOCK)
             signals = self.forward(X[rows])
             y[rows] = signals[-1][1]
             gradient += len(y[rows]) / len(X) * self.backward(signals, targets[rows])
         return y, gradient
+
+    def set_precision(self, dtype: DTypeLike) -> None:
+        """Keep the weights as numbers of this type."""
+        self.w = self.w.astype(dtype)
+        self._make_views()
 
     def _make_views(self) -> None:
         self.weights, self.biases, start = [], [], 0
@@ -102,3 +113,19 @@ class Network:
         """Pickling and copying turn views into separate arrays: tie them to `w` again."""
         self.__dict__.update(state)
         self._make_views()
+
+
+def starting_network(
+    sizes: Sequence[int], transfer: str, frequencies: np.ndarray, rng: np.random.Generator
+) -> Network:
+    """A classifier before training, whose outputs lie near the frequencies of their classes."""
+    net = Network(sizes, transfer, rng)
+    if len(sizes) > 2:
+        # As Nguyen and Widrow proposed: m elements on d inputs share out the space, m^(1/d) to
+        # an axis. Left nearly linear, on few inputs they all learn the same feature.
+        spread = min(sizes[1] ** (1 / sizes[0]), WIDEST_SPREAD)
+        net.weights[0] *= spread
+        net.biases[0] *= spread
+    # From 0.5, the first epochs would drive the outputs of rare classes flat.
+    net.biases[-1][:] = logit(frequencies)
+    return net

@@ -1,6 +1,6 @@
 """Training a multilayer network epoch by epoch, until something says to stop."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -42,7 +42,10 @@ def train(
     `net` is left with its best weights. If `validation` has no rows, the training error judges.
     `patience` is the number of epochs for which the training error may stand still.
     """
-    (X, targets), (X_val, targets_val) = training, validation
+    layout: Literal["F", "C"] = "F" if batch_size is None else "C"  # only batches pick out rows
+    X, targets, X_val, targets_val = (
+        np.asarray(part, net.w.dtype, layout) for part in (*training, *validation)
+    )
     E_tr: list[float] = []
     E_va: list[float] = []
     judge = E_va if len(X_val) else E_tr

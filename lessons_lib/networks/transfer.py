@@ -126,5 +126,6 @@ SLOPES: dict[str, Callable[..., np.ndarray]] = {
 
 def _times(gain: float, values: ArrayLike) -> np.ndarray:
     """gain * values, without a pass over the array when the gain is 1, as it is in training."""
-    values = np.asarray(values, dtype=float)
+    single = getattr(values, "dtype", None) == np.float32  # a large network trains in these
+    values = np.asarray(values, dtype=np.float32 if single else float)
     return values[()] if gain == 1 else gain * values

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
+from sklearn.datasets import load_digits
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.neural_network import MLPClassifier
@@ -16,7 +17,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from lessons_lib.datasets import load_biopsy, load_glass, make_circle, make_rounding
-from lessons_lib.networks import Backprop
+from lessons_lib.networks import Backprop, backprop
 from lessons_lib.networks.errors import error_percentage, specific_error
 from lessons_lib.networks.learning_rules import GradientDescent, Rprop
 from lessons_lib.networks.multilayer import BLOCK, Network
@@ -158,6 +159,25 @@ def test_a_rule_stops_where_a_replay_says_and_the_best_weights_return(glass, sto
         targets = y[rows::2, None] == model.classes_
         error = error_percentage(targets, model.outputs(X[rows::2]))
         assert error == pytest.approx(curve[model.best_epoch_])
+
+
+def test_single_precision_learns_as_double_does_and_leaves_doubles(monkeypatch):
+    X, y = load_digits(return_X_y=True)
+    single = Backprop(random_state=0).fit(X, y)
+    monkeypatch.setattr(backprop, "LARGE", np.inf)
+    double = Backprop(random_state=0).fit(X, y)
+    assert not np.array_equal(single.validation_curve_, double.validation_curve_)
+    assert single.validation_curve_[:20] == pytest.approx(double.validation_curve_[:20], rel=1e-3)
+    assert np.mean(single.predict(X) == double.predict(X)) > 0.99
+    assert single.network_.weights[0].dtype == single.outputs(X).dtype == np.float64
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_wild_validation_value_does_not_spoil_a_large_fit():
+    X, y = load_digits(return_X_y=True)
+    X[0, 20:22] = 1e99
+    model = Backprop(random_state=0).fit(X[300:], y[300:], X_val=X[:300], y_val=y[:300])
+    assert model.score(X[:300], y[:300]) > 0.85
 
 
 def test_a_users_own_rule_always_has_an_epoch_to_look_back_on(glass):
