@@ -1,18 +1,15 @@
-"""Refuse a table in which a title, units or totals would be misread as names or as a case."""
+"""Refuse a table in which a title or a row of units would be misread as names or as a case."""
 
-import re
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 
 from .rows import Row
-from .values import NUMBER, Column, as_float
+from .values import DASHES, NUMBER, Column, as_float
 
-SUMMARY = re.compile(
-    r"((grand |sub-? ?)?totals?|sum|mean|average|avg|median|gesamt|summe|mittelwert|totale|totaal"
-    r"|moyenne|promedio|итого|合計|合计)\s?[:.]?",
-    re.IGNORECASE,
-)
+# How often a table of plain cases would look as suspicious: below these, a refusal or a note.
+REFUSE_BELOW, NOTE_BELOW = 0.01, 0.1
 
 
 def check_title(rows: list[Row]) -> None:
@@ -73,35 +70,34 @@ def check_units_row(columns: list[Column]) -> None:
             f"row of units, {how_to_skip(row)}. If it holds the column names, delete the title "
             "above it. If it is data, correct the cell."
         )
+    dashed = any(column.is_numeric and column.cells[0] in DASHES for column in columns)
+    if dashed and all(column.cells[0] in {"", *DASHES} for column in columns):
+        row = columns[0].rows[0]
+        raise ValueError(f"Row {row} holds only dashes, like a row of units: {how_to_skip(row)}.")
 
 
-def check_summary_labels(columns: list[Column]) -> None:
-    """A word like "Total" that starts one row is a label. In many rows it is a category."""
-    for k, column in enumerate(columns):
-        labels = list(filter(SUMMARY.fullmatch, column.words))
-        last = str(column.cells[-1])  # in the last row it may be a phrase: "All birds (mean)"
-        if last in column.words and any(map(SUMMARY.fullmatch, re.findall(r"\w+", last))):
-            labels.append(last)
-        for word in labels:
-            at = column.cells.index(word)
-            alone = column.counts[word] == 1 or word.lower().startswith("sub")
-            if alone and all(left.cells[at] == "" for left in columns[:k]):
-                raise ValueError(
-                    f"{column.where(word)}. If it is a row of totals or averages, "
-                    f"{how_to_skip(column.rows[at])}. If it is a case, pass text=[{column.name!r}]."
-                )
-
-
-def check_sums(x: np.ndarray, last_row: int) -> None:
-    """Totals under any other label, or none, give themselves away by adding up."""
-    above, last = np.nan_to_num(x[:-1]), x[-1]
-    telling = ~np.isnan(last) & (np.count_nonzero(above, axis=0) >= 3)
-    adds_up = telling & np.isclose(above.sum(axis=0), last, rtol=1e-3, atol=0) & (last != 0)
-    if adds_up.any() and 2 * adds_up.sum() >= telling.sum():
-        raise ValueError(
-            f"Row {last_row} is the sum of the rows above it. If it is a row of totals, "
-            f"{how_to_skip(last_row)}. If it is a case like the others, move it up."
+def check_second_header(columns: list[Column], top: int) -> Iterator[str]:
+    """Where all is text, names below a title show as the only row that shares no value."""
+    if any(c.is_numeric or c.cells[0] == "" or c.counts[c.cells[0]] > 1 for c in columns):
+        return
+    alone = np.array([[column.counts[cell] == 1 for cell in column.cells] for column in columns])
+    if alone.all(axis=0).sum() == 1:
+        row = columns[0].rows[0]
+        yield from doubt(
+            f"Row {row} ({', '.join(str(c.cells[0])[:30] for c in columns[:4])}) shares no value "
+            "with the rows below it. If it holds the column names, the row above is a title: "
+            f"{how_to_skip(top)}. If it describes the columns, {how_to_skip(row)}. If "
+            "it is a case, move it down.",
+            chance=alone.mean(axis=1).prod(),
         )
+
+
+def doubt(message: str, chance: float, may_refuse: bool = True) -> Iterator[str]:
+    """Refuse the table, give a note or keep quiet, by the chance that the sign is an accident."""
+    if chance < REFUSE_BELOW and may_refuse:
+        raise ValueError(message)
+    if chance < NOTE_BELOW:
+        yield message
 
 
 def how_to_skip(row: int) -> str:

@@ -9,15 +9,9 @@ import numpy as np
 import pandas as pd
 
 from . import rows as files
-from .layout import (
-    check_names,
-    check_summary_labels,
-    check_sums,
-    check_title,
-    check_units_row,
-    how_to_skip,
-)
+from .layout import check_names, check_second_header, check_title, check_units_row, how_to_skip
 from .rows import Cell, Row
+from .summaries import check_averages, check_summary_labels, check_sums
 from .values import MARKS, Column
 
 WORKBOOKS = {".xlsx", ".xlsm"}
@@ -83,8 +77,10 @@ def read_table(
             content = files.decode(data, encoding)
             sep = sep or files.separator(content, skip)
             rows = files.text_rows(content, sep)
-        columns = _columns(_filled(rows, skip), as_text, sep)
+        filled = _filled(rows, skip)
+        columns = _columns(filled, as_text, sep)
         table = _table(columns, decimal, usual="." if sep == "," else None)
+        notes += check_second_header(columns, top=filled[0][0])
     except ValueError as error:
         for option, given in {"skip_rows": sorted(skip), "text": sorted(as_text)}.items():
             if given and f"pass {option}=" in str(error):
@@ -159,8 +155,10 @@ def _table(columns: list[Column], decimal: str | None, usual: str | None) -> pd.
         else:
             column.check_words()
     table = pd.DataFrame({column.name: column.values() for column in columns})
-    check_sums(table[[column.name for column in numeric]].to_numpy(float), columns[0].rows[-1])
-    table.attrs["notes"] = [note for column in columns for note in column.notes()]
+    x = table[[column.name for column in numeric]].to_numpy(float)
+    check_sums(x, columns[0].rows[-1])
+    doubts = check_averages(columns, x)
+    table.attrs["notes"] = [*doubts, *(note for column in columns for note in column.notes())]
     return table
 
 

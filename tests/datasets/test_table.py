@@ -119,6 +119,9 @@ CURABLE = {
     "a phrase": (CLEAN + "All (mean),43.4,4146,\n", "Row 9 .* averages", {"skip_rows": [9]}),
     "bare totals": (CLEAN + ",260.15,29025,\n", "Row 9 is the sum", {"skip_rows": [9]}),
     "other totals": (CLEAN + "Yhteensä,,29025,\n", "Row 9 is the sum", {"skip_rows": [9]}),
+    "bare averages": (CLEAN + ",43.4,4146,\n", "Row 9 is the mean", {"skip_rows": [9]}),
+    "other averages": (CLEAN + "Keskiarvo,43.36,,\n", "Row 9 is the mean", {"skip_rows": [9]}),
+    "dashes for units": (f"{HEADER}\n,-,-,\n{BODY}", "Row 2 .* dashes", {"skip_rows": [2]}),
     "footnote": (CLEAN + "Source: survey\n", "Row 9 .* note", None),
     "legacy": (CLEAN.encode("cp1252"), "Row 2 .* encoding", {"encoding": "cp1252"}),
 }
@@ -157,6 +160,7 @@ REFUSED = {
     "name twice": (CLEAN.replace("mass", "length"), "2 columns are named 'length'"),
     "no name": (CLEAN.replace("mass", ""), "Column 3 has no name in row 1"),
     "subtotals": (CLEAN.replace("south\n", "south\nSubtotal,1,2,\n"), "Row 4 .* totals"),
+    "averages and deviations": (CLEAN + ",43.4,4146,\n,5.7,871,\n", "Row 9 is the mean"),
     "header only": (HEADER, "only one row"),
     "empty": ("", "is empty"),
 }
@@ -167,6 +171,43 @@ def test_what_would_be_misread_is_refused(form):
     content, message = REFUSED[form]
     with pytest.raises(ValueError, match=message):
         read(content)
+
+
+def test_averages_under_a_table_of_numbers_alone(tmp_path):
+    table = pd.read_csv(DATA / "glass.csv").drop(columns="type")
+    table.loc[len(table)] = table.mean()
+    table.to_excel(tmp_path / "a.xlsx", index=False)
+    table.round(3).to_csv(tmp_path / "a.csv", index=False)
+    for path in tmp_path.iterdir():
+        with pytest.raises(ValueError, match="Row 216 is the mean"):
+            read_table(path)
+
+
+def test_a_case_that_lies_at_the_mean_is_kept():
+    table = read(CLEAN + "Gentoo,43.4,4146,north\n")
+    assert len(table) == 8 and "Row 9 is the mean" in table.attrs["notes"][0]
+    scores = read("a,b\n1,2\n2,1\n3,3\n2,2\n2,2\n")
+    assert len(scores) == 5 and not scores.attrs["notes"]
+
+
+WORDS = "sky,wind,play\n" + "sun,weak,yes\nrain,strong,no\nsun,strong,no\n" * 3
+
+
+@pytest.mark.parametrize(
+    ("content", "row"),
+    [("Tennis, Leeds, May\n" + WORDS, 1), (WORDS.replace("\n", "\nAt noon,Felt,Played?\n", 1), 2)],
+)
+def test_two_rows_of_headings_over_nothing_but_text(content, row):
+    with pytest.raises(ValueError, match=rf"Row 2 .* shares no value.*skip_rows=\[{row}\]"):
+        read(content)
+    assert_frame_equal(read(content, skip_rows=[row]), pd.read_csv(io.StringIO(WORDS)))
+
+
+def test_a_first_case_unlike_the_others_is_kept():
+    few = read("name,kind\nAl,fox\n" + "".join(f"N{k},cat\n" for k in range(20)))
+    assert len(few) == 21 and "Row 2 (Al, fox) shares no value" in few.attrs["notes"][0]
+    others_too = read(WORDS.replace("\n", "\nfog,none,late\n", 1) + "hail,gale,never\n")
+    assert len(others_too) == 11 and not others_too.attrs["notes"]
 
 
 def test_a_second_cure_reminds_of_the_first():
