@@ -180,3 +180,13 @@ def test_a_refit_with_a_given_width_forgets_the_earlier_search():
     X, y, _ = blobs()
     pnn = PNN().fit(X, y).set_params(sigma=0.5).fit(X, y)
     assert (pnn.sigma_, len(pnn.sigmas_tried_), len(pnn.sigma_scores_)) == (0.5, 0, 0)
+
+
+def test_log_posteriors_stay_exact_as_the_kernels_pass_into_underflow():
+    X, y, _ = blobs()
+    queries = np.linspace(20, 45, 500)[:, None] * [1.0, 0.0, 0.0]
+    exponents = -cdist(queries, X, "sqeuclidean") / 2
+    assert exponents[0].min() > -300 and exponents[-1].max() < -800
+    sums = np.column_stack([logsumexp(exponents[:, y == c], axis=1) for c in range(3)])
+    expected = sums - logsumexp(sums, axis=1, keepdims=True)
+    assert PNN(1.0).fit(X, y).predict_log_proba(queries) == pytest.approx(expected, abs=1e-9)
