@@ -93,6 +93,12 @@ EXERCISES = [
             "The scale is right. The offset is the middle of the range: add low and high.": (
                 lambda low, high: ((high - low) / 2, (high - low) / 2)
             ),
+            "Brackets are missing: high - low / 2 halves only low.": (
+                lambda low, high: (high - low / 2, high + low / 2)
+            ),
+            "// rounds down to a whole number. Divide with a single /.": (
+                lambda low, high: ((high - low) // 2, (high + low) // 2)
+            ),
         },
         hints=[
             "$T = -1$ must land on `low` and $T = 1$ on `high`. That makes two equations.",
@@ -123,6 +129,9 @@ EXERCISES = [
             ),
             "This drops only the lowest. np.sort puts the runner-up at place -2, not 1.": (
                 lambda S: np.where(np.sort(S)[1] <= S, S, 0)
+            ),
+            "Once the winner is set to 0, that 0 beats every negative runner-up.": (
+                lambda S: one_highest(S) + one_highest(S - one_highest(S))
             ),
         },
         hints=[
