@@ -144,6 +144,9 @@ EXERCISES = [
             "The baseline's error is the spread of the targets, not of the outputs.": (
                 lambda t, y: r2_score(y, t)
             ),
+            "The baseline's mean squared miss is the variance of t, not its standard deviation.": (
+                lambda t, y: 1 - np.mean((t - y) ** 2) / np.std(t)
+            ),
         },
         hints=[
             "The baseline's output is `np.mean(t)` for every pattern.",
