@@ -52,6 +52,9 @@ EXERCISES = [
             "That is the floor at the easiest input. The network meets them all: average.": (
                 lambda q: 100 * np.min(q * (1 - q))
             ),
+            "That is the floor at each input. They are equally common, so take the mean.": (
+                lambda q: 100 * q * (1 - q)
+            ),
         },
         hints=[
             "The ideal network answers $y = q$ at each input. Which term is left?",
@@ -76,6 +79,9 @@ EXERCISES = [
             "The factor 1 - e is missing.": lambda e, margin: e / margin**2,
             "Squaring removes the root, so e (1 - e) itself is not squared.": (
                 lambda e, margin: (e * (1 - e) / margin) ** 2
+            ),
+            "Do not round: n need not be a whole number here.": (
+                lambda e, margin: np.ceil(e * (1 - e) / margin**2)
             ),
         },
         hints=[
@@ -145,6 +151,11 @@ EXERCISES = [
             ),
             "The last epoch is len(E_va) - 1, since entry 0 is the untrained network.": (
                 lambda E_va, patience: _first(np.r_[_since_record(E_va) >= patience, True])
+            ),
+            "When the rule never fires, nothing is returned. Return the last epoch then.": (
+                lambda E_va, patience: next(
+                    iter(np.flatnonzero(_since_record(E_va) >= patience)), None
+                )
             ),
         },
         hints=[
