@@ -92,6 +92,9 @@ $1/51$, about 2%, and your 6% is well above it.""",
             "The referral has to be paid for when the patient is well, too.": (
                 lambda a, m, r: np.array([[0, m], [a, 0], [0, r]])
             ),
+            "The new row needs a price for each class, although the two are equal.": (
+                lambda a, m, r: [[0, m], [a, 0], [r]]
+            ),
         },
         hints=[
             "Start from the table of losses above, and add a row.",
