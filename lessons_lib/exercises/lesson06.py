@@ -62,6 +62,9 @@ EXERCISES = [
             ),
             "Nearly, but give three significant digits: the leading zeros do not count.": 0.07,
             "The second bird counts too, although it is farther away.": np.exp(-0.5) / (4 * _ROOT),
+            "Sigma stands outside the root: the factor is 1 / (sqrt(2 pi) sigma).": (
+                _VOTES / (2 * np.sqrt(2) * _ROOT)
+            ),
         },
         hints=[
             "How many widths is 46 from each bird?",
@@ -163,10 +166,14 @@ cancels. The largest vote is then 1, so the sum is at least 1. This function is 
             "Each row must add up to 1, not the whole table. Sum with axis=1, keepdims=True.": (
                 lambda S, y: (S - _own(S, y)) / (S - _own(S, y)).sum()
             ),
+            "The columns of S are classes, not patterns, so its diagonal is not the self-votes.": (
+                lambda S, y: _rows_as_shares(S * (1 - np.eye(*S.shape)))
+            ),
         },
         hints=[
             "How large is a pattern's vote at distance zero, and which class gets it?",
             "`np.eye(S.shape[1])[y]` has a 1 in each pattern's own column and 0 elsewhere.",
+            "Subtract that from `S`. The lesson's `posteriors` rescales each row.",
         ],
         working="""A pattern's vote for itself is $e^0 = 1$ at every width. Take that 1 from its own
 class's column, and rescale the rows. The shortcut fails under a narrow kernel: the others' votes
@@ -196,6 +203,9 @@ are then lost in the rounding of 1 plus a tiny number, which is why the lesson d
             "This divides by the variance.": lambda q, X: (q - X.mean(axis=0)) / _spread(X) ** 2,
             "This is the standard deviation with n - 1 underneath. NumPy's has n.": (
                 lambda q, X: (q - X.mean(axis=0)) / _spread(X, ddof=1)
+            ),
+            "Brackets are missing: only the mean has been divided by the spread.": (
+                lambda q, X: q - X.mean(axis=0) / _spread(X)
             ),
         },
         hints=[
