@@ -24,6 +24,9 @@ EXERCISES = [
             "9 is within 4 of 12, the very first neuron. Compare with every neuron.": (
                 [12, 3, 9, 18]
             ),
+            "9 and 14 are both within 4 of 12. Compare each number with every neuron.": (
+                [12, 3, 9, 14, 18]
+            ),
         },
         hints=[
             "The first subword always becomes a neuron. Is 3 more than 4 away from it?",
@@ -45,6 +48,12 @@ EXERCISES = [
             "These are divided by the 10 wins. We want the links as they stand.": [1, 0.25, -0.25],
             "The punishments have been added. Subtract them.": ([14, 9.5, 6.5]),
             "Reward and punishment have changed places.": ([-5, -12.5, -17.5]),
+            "A link is punished for every pattern of the other classes, not only once.": (
+                [11.5, 5.5, 1.5]
+            ),
+            "Each link is punished by the patterns of the other classes, not by its own.": (
+                [9, 4.5, 1.5]
+            ),
         },
         hints=[
             "How often was the link to A rewarded, and how often punished?",
@@ -81,6 +90,9 @@ EXERCISES = [
             ),
             "This is the lower bound, from covering. We want the upper one, from packing.": (
                 lambda tau: 3 / (4 * np.pi * tau**3)
+            ),
+            "Brackets are missing: divide by the whole volume of a ball.": (
+                lambda tau: (1 + tau) ** 3 / 4 / 3 * np.pi * (tau / 2) ** 3
             ),
         },
         hints=[
