@@ -105,6 +105,9 @@ EXERCISES = [
             "For the second slope, y moves by (2/3) k1. The factor h is missing there.": (
                 lambda f, t, y, h: _two_stages(b2=3 / 4, in_state=2 / 3 / h)(f, t, y, h)
             ),
+            "The second slope is taken 2/3 of a time unit ahead. It should be 2/3 of the step h.": (
+                lambda f, t, y, h: _two_stages(3 / 4, 2 / 3 / h, 2 / 3 / h)(f, t, y, h)
+            ),
             "That is only the change in y. Add it to y, and return the new state.": (
                 lambda f, t, y, h: _two_stages(b2=3 / 4)(f, t, y, h) - y
             ),
@@ -197,6 +200,12 @@ EXERCISES = [
             ),
             "A number of steps is whole. Round up with np.ceil.": (
                 lambda N, error, p, target: N * (error / target) ** (1 / p)
+            ),
+            "This raises the ratio to the power p. To undo h to the power p, take the p-th root.": (
+                lambda N, error, p, target: ceil(N * (error / target) ** p)
+            ),
+            "Python reads x ** 1 / p as x / p. Put brackets round the 1 / p.": (
+                lambda N, error, p, target: ceil(N * (error / target) / p)
             ),
             "The order is not used: this is right only for p = 1.": (
                 lambda N, error, p, target: ceil(N * error / target)
