@@ -67,6 +67,9 @@ EXERCISES = [
             "The sign is wrong: it is halves minus whole, the better result minus the worse.": (
                 (_WHOLE - _HALVES) / 3
             ),
+            "This uses one half step. It takes two of them to reach t = 0.5.": (
+                (1.28125 - _WHOLE) / 3
+            ),
             "That is the better result, halves + est. Give est alone.": (4 * _HALVES - _WHOLE) / 3,
         },
         hints=[
