@@ -50,6 +50,12 @@ EXERCISES = [
             "That is what Euler's method does. Heun's factor has the real part 1 - θ²/2.": (
                 1.25**100
             ),
+            "That is the percentage. Give the probability itself, which started at 1.": (
+                100 * (65 / 64) ** 100
+            ),
+            "That is the arrow itself. The probability is its squared length, abs(psi) ** 2.": (
+                (0.875 - 0.5j) ** 100
+            ),
             "That is what it should stay. But the size of Heun's factor is not quite 1.": 1.0,
         },
         hints=[
@@ -85,6 +91,9 @@ EXERCISES = [
             ),
             "The last motion runs for only h/2. It needs two halves, like the others.": (
                 lambda motions, y, h: _in_turn([*motions, *motions[-2::-1]], y, h / 2)
+            ),
+            "Every motion starts from the old y. Each must go on from the one before it.": (
+                lambda motions, y, h: motions[0](y, h / 2)
             ),
             "That is only the first half. Go back through the list as well.": (
                 lambda motions, y, h: _in_turn(motions, y, h / 2)
@@ -141,6 +150,7 @@ EXERCISES = [
             ),
             "A sign is lost: (1 - 2w)³ must equal minus 2w³.": 1 / (2 + 2 ** (1 / 3)),
             "That is the middle step's share, 1 - 2w. Give w.": 1 - 2 * _W,
+            "Python reads 2 ** 1 / 3 as 2 / 3. Put brackets round the 1 / 3.": 1 / (2 - 2 / 3),
             "This takes a square root of 2. The errors go as cubes.": 1 / (2 - 2**0.5),
         },
         hints=[
