@@ -32,6 +32,9 @@ EXERCISES = [
             "This solves 1 + h lam = -1, but h must be real. Ask for a size of 1 instead.": (
                 lambda lam: -2 / lam
             ),
+            "lam ** 2 is a complex number. The squared size is abs(lam) ** 2.": (
+                lambda lam: -2 * lam.real / lam**2
+            ),
             "A squared size is real part squared plus imaginary part squared, with no i in it.": (
                 lambda lam: -2 * lam.real / (lam.real**2 - lam.imag**2)
             ),
@@ -62,6 +65,19 @@ EXERCISES = [
             ),
             "The second row has not been divided by epsilon.": (
                 lambda x, v, epsilon: np.array([[0, 1], [-2 * x * v - 1, 1 - x**2]])
+            ),
+            "Only the second equation has an epsilon. Do not divide the first row by it.": (
+                lambda x, v, epsilon: np.array([[0, 1], [-2 * x * v - 1, 1 - x**2]]) / epsilon
+            ),
+            "Brackets are missing: epsilon divides -2 x v as well as -1.": (
+                lambda x, v, epsilon: np.array(
+                    [[0, 1], [-2 * x * v - 1 / epsilon, (1 - x**2) / epsilon]]
+                )
+            ),
+            "The fractions are cut off. An array made of whole numbers can hold only those.": (
+                lambda x, v, epsilon: np.trunc(
+                    [[0, 1], [(-2 * x * v - 1) / epsilon, (1 - x**2) / epsilon]]
+                )
             ),
             "Check the sign: the derivative of 1 - x^2 is -2 x.": (
                 lambda x, v, epsilon: np.array([[0, epsilon], [2 * x * v - 1, 1 - x**2]]) / epsilon
@@ -114,7 +130,9 @@ EXERCISES = [
             *((rng.choice(["accepted", "rejected", "taken back"], n),) for n in (11, 17)),
         ],
         mistakes={
-            "A step that was taken back is wasted too.": lambda fates: np.mean(fates == "rejected"),
+            "A step whose fate is 'taken back', with a space, is wasted too.": (
+                lambda fates: np.mean(fates == "rejected")
+            ),
             "A rejected attempt is wasted too.": lambda fates: np.mean(fates == "taken back"),
             "That is the share that was kept.": lambda fates: np.mean(fates == "accepted"),
             "That is a percentage. Return a share between 0 and 1.": (
