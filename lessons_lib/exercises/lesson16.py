@@ -73,6 +73,11 @@ EXERCISES = [
             "This is the size of est. Divide it by what is allowed.": (
                 lambda predicted, corrected, k, allowed: abs(corrected - predicted) / (k + 1)
             ),
+            "That says whether the step is accepted. Return err itself.": (
+                lambda predicted, corrected, k, allowed: (
+                    abs(corrected - predicted) / (k + 1) <= allowed
+                )
+            ),
             "Divide by what is allowed. This multiplies by it.": (
                 lambda predicted, corrected, k, allowed: (
                     abs(corrected - predicted) / (k + 1) * allowed
