@@ -66,6 +66,12 @@ EXERCISES = [
             "The term h b is missing from the right side.": (
                 lambda M, J, b, u, h: np.linalg.solve(M - h * J, M @ u)
             ),
+            "M * u multiplies entry by entry. A matrix times a vector is M @ u.": (
+                lambda M, J, b, u, h: np.linalg.solve(M - h * J, M * u + h * b)
+            ),
+            "The sign / divides entry by entry. To undo a matrix, use np.linalg.solve.": (
+                lambda M, J, b, u, h: (M @ u + h * b) / (M - h * J)
+            ),
             "This is the change in u. Add the old state.": (
                 lambda M, J, b, u, h: np.linalg.solve(M - h * J, h * (J @ u + b))
             ),
@@ -170,6 +176,12 @@ EXERCISES = [
             ),
             "This balances the first component's moles. Balance the heat of all of them.": (
                 lambda V_in, y_in, y_out, latent: V_in * y_in[0] / y_out[0]
+            ),
+            "This balances each component alone. Add up the heat of each vapour, then divide.": (
+                lambda V_in, y_in, y_out, latent: V_in * y_in / y_out
+            ),
+            "This is a sum of ratios. Add up the heat of each vapour first, and divide once.": (
+                lambda V_in, y_in, y_out, latent: V_in * np.sum(y_in / y_out)
             ),
             "This is the heat that arrives. Divide by the heat that one mole takes away.": (
                 lambda V_in, y_in, y_out, latent: V_in * (y_in @ latent)
