@@ -23,6 +23,7 @@ EXERCISES = [
             "The midpoints of the two intervals are 1.5 apart, not 3.": 1.0,
             "That is the formula for equal intervals, and these are not equal.": 7 / 1.5**2,
             "That is u0 - 2 u1 + u2, which holds only if both intervals have length 1.": 7.0,
+            "Divide the change of slope by the distance 1.5. This multiplies by it.": 4.5,
             "The second interval has length 2, so its slope is 4, not 8.": 7 / 1.5,
         },
         hints=[
@@ -75,6 +76,15 @@ EXERCISES = [
             "A number of parts must be whole. Round it up.": (
                 lambda est, tol: np.sqrt(est / tol).clip(min=1)
             ),
+            "Cutting into n parts divides the error by n squared. And never go below one part.": (
+                lambda est, tol: np.ceil(est / tol)
+            ),
+            "This rounds down, even to no parts at all. Round up, and never go below one part.": (
+                lambda est, tol: np.floor(np.sqrt(est / tol))
+            ),
+            "That is the root. Now round it up, and never go below one part.": (
+                lambda est, tol: np.sqrt(est / tol)
+            ),
             "An interval with no error at all must still stay, as one part.": (
                 lambda est, tol: np.ceil(np.sqrt(est / tol))
             ),
@@ -120,6 +130,9 @@ EXERCISES = [
             ),
             "f must return u'' alone, so divide by eps instead of multiplying.": (
                 lambda eps: _sealed_slab(lambda u: u**2 * eps)
+            ),
+            "This uses the lesson's EPS, whatever it is given. Use the argument eps.": (
+                lambda eps: _sealed_slab(lambda u: u**2 / 1e-4)
             ),
             "That is the value at the open face. The ends go in the order (left, right).": (
                 lambda eps: 1.0
