@@ -48,6 +48,9 @@ EXERCISES = [
             "One NaN makes a whole sum NaN. np.nansum and np.nanmean leave the holes out.": (
                 lambda s, w: np.sum(abs(s - w))
             ),
+            "The factor is upside down. It is d / k, which makes the sum larger.": (
+                lambda s, w: np.nansum(abs(s - w)) * np.isfinite(s).mean()
+            ),
         },
         hints=[
             "Suppose that each missing gap is as large as the average known one.",
@@ -154,6 +157,9 @@ EXERCISES = [
             ),
             "The flags are below the table. They belong beside it, as new columns.": (
                 lambda X: np.vstack([X, np.isnan(X)])
+            ),
+            "Without axis=1, np.append flattens both tables into one long row.": (
+                lambda X: np.append(X, np.isnan(X))
             ),
         },
         hints=["`np.isnan(X)` is a table of True and False.", "`np.hstack` joins tables sideways."],
