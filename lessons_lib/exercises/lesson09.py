@@ -30,6 +30,9 @@ EXERCISES = [
             "This is the total over all the wins. Divide by their number.": (
                 lambda wins: _mean_place(-np.sort(-wins)) * wins.sum()
             ),
+            "Divide by the total of the wins, not by the number of neurons.": (
+                lambda wins: _mean_place(-np.sort(-wins)) * wins.mean()
+            ),
         },
         hints=[
             "Turn the wins into shares, and put them in the best order.",
