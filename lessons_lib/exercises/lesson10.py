@@ -53,6 +53,9 @@ EXERCISES = [
             "This averages over all the units. Only the winner counts.": (
                 lambda X, W: cdist(X, W, "sqeuclidean").mean()
             ),
+            "winner gives an index. The winner's position is W[winner(x, W)].": (
+                lambda X, W: np.sum((X - cdist(X, W).argmin(axis=1)[:, None]) ** 2) / len(X)
+            ),
         },
         hints=[
             "For one sample `x`, the winner's position is `W[winner(x, W)]`.",
@@ -100,6 +103,9 @@ EXERCISES = [
             "These are the inner edges, with a triangle on both sides.": (
                 lambda mesh: _with_sides(mesh, 2)
             ),
+            "No edge was found. A pair is never `in` a triangle: test set(pair) <= triangle.": (
+                lambda mesh: set()
+            ),
         },
         hints=[
             "`edges(mesh)` gives every edge. How many triangles hold a border edge?",
@@ -136,6 +142,12 @@ EXERCISES = [
             ),
             "This is the number of units in the country.": (
                 lambda N, ratio, r, d: N - _town_units(N, ratio, d / (d + r))
+            ),
+            "That is more than N. If town is to country as a is to 1, it has a / (a + 1) of all.": (
+                lambda N, ratio, r, d: N * ratio ** (d / (d + r))
+            ),
+            "Brackets are missing: d / d + r is 1 + r. Write d / (d + r).": (
+                lambda N, ratio, r, d: _town_units(N, ratio, 1 + r)
             ),
         },
         hints=[
