@@ -1,5 +1,6 @@
 """The exercises of lesson 11, on the growing neural gas."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -8,10 +9,17 @@ from scipy.spatial.distance import cdist
 from lessons_lib.teaching import Exercise
 
 
-def _utilities(X: np.ndarray, W: np.ndarray, power: int = 2, own: int = 1) -> np.ndarray:
-    distances = cdist(X, W) ** power
-    nearest, second = np.sort(distances)[:, :2].T
-    return np.bincount(distances.argmin(axis=1), second - own * nearest, len(W))
+def _utilities(
+    X: np.ndarray, W: np.ndarray, saving: Callable = lambda first, second: second**2 - first**2
+) -> np.ndarray:
+    """Each unit's total saving, from its samples' distances to their winner and runner-up."""
+    distances = cdist(X, W)
+    return np.bincount(distances.argmin(axis=1), saving(*np.sort(distances)[:, :2].T), len(W))
+
+
+def _last_sample_only(X: np.ndarray, W: np.ndarray) -> np.ndarray:
+    last = {s: i for i, s in enumerate(cdist(X, W).argmin(axis=1))}
+    return _utilities(X[list(last.values())], W)
 
 
 def _graph(rng: np.random.Generator) -> tuple[set[tuple[int, int]], int]:
@@ -24,6 +32,14 @@ def _piece(edges: set[tuple[int, int]], k: int, rounds: int = 99, both: bool = T
     found = {k}
     for _ in range(rounds):
         found |= {j for a, b in edges if a in found or (both and b in found) for j in (a, b)}
+    return found
+
+
+def _one_pass(edges: set[tuple[int, int]], k: int) -> set[int]:
+    found = {k}
+    for pair in edges:
+        if found & set(pair):
+            found.update(pair)
     return found
 
 
@@ -60,6 +76,9 @@ EXERCISES = [
                 lambda edges, k: _piece(edges, k, both=False)
             ),
             "Unit k belongs to its own piece.": lambda edges, k: _piece(edges, k) - {k},
+            "One pass misses an edge that comes up before its ends are reached. Repeat it.": (
+                _one_pass
+            ),
         },
         hints=[
             "Start with the set `{k}`. An edge with one end in the set brings in its other end.",
@@ -93,6 +112,9 @@ EXERCISES = [
             "The exponent is upside down: the error goes as V to the power (d + r) / d.": (
                 lambda d, r: (2 / 3) ** (d / (d + r))
             ),
+            "Brackets are missing: the power applies to (2 / 3), not to the 3 alone.": (
+                lambda d, r: 2 / 3 ** (1 + r / d)
+            ),
         },
         hints=[
             "Three units share what two had. By what factor does the volume V of a cell change?",
@@ -113,16 +135,28 @@ EXERCISES = [
         ],
         mistakes={
             "These are differences of distances. Square each distance first.": (
-                lambda X, W: _utilities(X, W, power=1)
+                lambda X, W: _utilities(X, W, lambda first, second: second - first)
             ),
             "This is the error after the removal. Subtract the error before it.": (
-                lambda X, W: _utilities(X, W, own=0)
+                lambda X, W: _utilities(X, W, lambda first, second: second**2)
             ),
             "This is the rise in the mean. Utility is the rise in the total.": (
                 lambda X, W: _utilities(X, W) / len(X)
             ),
             "The sign is reversed: the runner-up's distance is the larger.": (
                 lambda X, W: -_utilities(X, W)
+            ),
+            "This squares the difference. Square each distance first, and then subtract.": (
+                lambda X, W: _utilities(X, W, lambda first, second: (second - first) ** 2)
+            ),
+            "Only each unit's last sample counts. Use += in a loop, or np.add.at(U, winners, ...).": (
+                _last_sample_only
+            ),
+            "The fractions are lost in an array of integers. Start from np.zeros(len(W)).": (
+                lambda X, W: _utilities(X, W, lambda first, second: np.floor(second**2 - first**2))
+            ),
+            "A unit that wins nothing needs its 0 too. Give np.bincount a minlength.": (
+                lambda X, W: np.trim_zeros(_utilities(X, W), "b")
             ),
         },
         hints=[
