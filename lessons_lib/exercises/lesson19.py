@@ -25,6 +25,7 @@ EXERCISES = [
             "That halves the area under the root of rho. The root is in rho already.": (
                 0.5 ** (2 / 3)
             ),
+            "The area up to x is x squared. Solve x ** 2 = 1/2 by a root, not by squaring.": 0.25,
         },
         hints=[
             "The two pieces need equal shares. What is the whole area $M$?",
@@ -129,6 +130,9 @@ EXERCISES = [
             ),
             "The area is a sum of difficulty times length: dx is missing.": (
                 lambda rho, G, dx, k, N: N * (G ** (1 / k) @ rho / N) ** k
+            ),
+            "Brackets are missing: G ** 1 / k is G / k. Write G ** (1 / k).": (
+                lambda rho, G, dx, k, N: N * (dx * G / k @ rho / N) ** k
             ),
         },
         hints=[
