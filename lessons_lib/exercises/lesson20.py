@@ -92,6 +92,9 @@ EXERCISES = [
             "These are the training rows, standardised. Return the held-out rows.": (
                 lambda training, held_out: _standardise(training, training)
             ),
+            "Brackets are missing: subtract the mean first, and divide the difference.": (
+                lambda training, held_out: held_out - training.mean(axis=0) / training.std(axis=0)
+            ),
         },
         hints=[
             "A mean and a standard deviation are learnt. Which rows may they be learnt from?",
@@ -121,6 +124,9 @@ EXERCISES = [
             ),
             "This adds the classes' errors. Divide by the number of classes.": (
                 lambda y, predicted: _class_errors(y, predicted).sum()
+            ),
+            "Divide each class's mistakes by the rows of that class, not by all the rows.": (
+                lambda y, predicted: np.mean(y != predicted) / len(np.unique(y))
             ),
         },
         hints=[
