@@ -11,6 +11,11 @@ def _window_means(e: np.ndarray, w: int) -> np.ndarray:
     return sliding_window_view(e, w).mean(axis=1)
 
 
+def _wrapping_round(e: np.ndarray, w: int) -> np.ndarray:
+    S, starts = np.cumsum(e), np.arange(len(e) - w + 1)
+    return (S[starts + w - 1] - S[starts - 1]) / w
+
+
 def _covered(chosen: np.ndarray, offsets: range | list[int]) -> set[int]:
     return {int(k) + offset for k in np.flatnonzero(chosen) for offset in offsets}
 
@@ -79,6 +84,9 @@ EXERCISES = [
             ),
             "These include windows that hang over the ends. Keep only those that fit.": (
                 lambda e, w: np.convolve(e, np.ones(w) / w, mode="same")
+            ),
+            "For the first window, S[-1] is the grand total. The total before it should be 0.": (
+                _wrapping_round
             ),
         },
         hints=[
