@@ -41,6 +41,7 @@ EXERCISES = [
             ),
             "This bounds only the next term. Add up all that follow.": lambda last, q: last * q,
             "This is the last term itself, and the tail can be far larger.": lambda last, q: last,
+            "Brackets are missing: divide by (1 - q).": (lambda last, q: last * q - q),
         },
         hints=[
             "At worst the next terms are `last * q`, `last * q**2`, and so on.",
@@ -110,6 +111,11 @@ EXERCISES = [
             ),
             "There are n - 1 degrees of freedom, not n.": (
                 lambda sample, confidence: _sigma_bound(sample, 1 - confidence, lost=0)
+            ),
+            "The ratio nu / x multiplies the variance, so only its root multiplies s.": (
+                lambda sample, confidence: (
+                    _sigma_bound(sample, 1 - confidence) ** 2 / np.std(sample, ddof=1)
+                )
             ),
         },
         hints=[
