@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import takewhile
 
 import numpy as np
 
@@ -49,12 +50,9 @@ def check_averages(columns: list[Column], x: np.ndarray) -> Iterator[str]:
     """Look for the mean of the rows above in the last three rows. x holds the numeric columns."""
     text = [column for column in columns if column.words]
     for k in range(max(3, len(x) - 3), len(x)):
-        chances = [
-            _chance_of_mean(values[:k], float(values[k]))
-            for values in x.T
-            if not np.isnan(values[k])
-        ]
-        if not chances or None in chances:
+        filled = np.flatnonzero(~np.isnan(x[k]))
+        chances = list(takewhile(bool, (_chance_of_mean(x[:k, j], x[k, j].item()) for j in filled)))
+        if not 0 < len(chances) == len(filled):
             continue
         # A case has its labels, and averages have none, or one that no case has.
         blank = [c.counts[""] / len(x) for c in text if c.cells[k] == ""]
@@ -63,19 +61,19 @@ def check_averages(columns: list[Column], x: np.ndarray) -> Iterator[str]:
         yield from doubt(
             f"Row {row} is the mean of the rows above it. If it is a row of averages, "
             f"{how_to_skip(row)}. If it is a case like the others, move it up.",
-            chance=float(np.prod(np.array(chances + blank))),
+            chance=float(np.prod(chances + blank)),
             may_refuse=not labelled,
         )
 
 
-def _chance_of_mean(above: np.ndarray, value: float) -> float | None:
-    """None unless `value` is the mean, rounded. If it is, the chance that a case lies as near."""
+def _chance_of_mean(above: np.ndarray, value: float) -> float:
+    """0 unless `value` is the mean, rounded. If it is, the chance that a case lies as near."""
     above = above[~np.isnan(above)]
     if len(above) < 3 or not np.ptp(above):
         return 1.0
     decimals = max(0, -int(Decimal(repr(value)).normalize().as_tuple().exponent))
     reach = 0.6 * 10.0**-decimals + 1e-12 * abs(value)
     if abs(value - above.mean()) > reach:
-        return None
+        return 0.0
     on_a_bell_curve = 0.8 * reach / above.std()
     return min(1.0, max(on_a_bell_curve, np.mean(abs(above - above.mean()) <= reach)))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
@@ -22,8 +23,9 @@ def describe_columns(table: pd.DataFrame) -> pd.DataFrame:
     >>> describe_columns(table)["kind"].tolist()
     ['id', 'number', 'category']
     """
-    kinds = [_kind(str(name), column.dropna()) for name, column in table.items()]
-    about = pd.DataFrame({"kind": kinds, "gaps": table.isna().sum(), "values": table.nunique()})
+    different = table.nunique()
+    kinds = [_kind(column, n) for (_, column), n in zip(table.items(), different, strict=True)]
+    about = pd.DataFrame({"kind": kinds, "gaps": table.isna().sum(), "values": different})
     about["feature"] = about["kind"].isin(USEFUL)
     repeats = 2 * about["values"] <= table.count()
     most = about["kind"].map({"number": FEW, "category": MAX_CLASSES})
@@ -31,19 +33,20 @@ def describe_columns(table: pd.DataFrame) -> pd.DataFrame:
     return about
 
 
-def _kind(name: str, values: pd.Series) -> str:
-    different = values.nunique()
+def _kind(column: pd.Series, different: int) -> str:
     if different < 2:
         return "constant" if different else "empty"
-    if ID_NAME.search(name):
+    if ID_NAME.search(str(column.name)):
         return "id"
-    if is_numeric_dtype(values):
-        counts_rows = different == len(values) > 9 and values.sort_values().diff().median() == 1
-        in_order = values.is_monotonic_increasing or values.max() - values.min() == different - 1
+    if is_numeric_dtype(column):
+        x = column.to_numpy(float, na_value=np.nan)
+        x = x[~np.isnan(x)]
+        counts_rows = different == len(x) > 9 and np.median(np.diff(np.sort(x))) == 1
+        in_order = all(x[1:] >= x[:-1]) or np.ptp(x) == different - 1
         return "id" if counts_rows and in_order else "number"
-    if different == len(values):
+    if different == column.count():
         return "id"
-    return "free text" if different > max(20, len(values) / 2) else "category"
+    return "free text" if different > max(20, column.count() / 2) else "category"
 
 
 def make_task(

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
+from itertools import repeat
 from unicodedata import normalize
 
 import numpy as np
@@ -110,7 +111,7 @@ class Column:
             gaps = self._text_gaps()
             return pd.Series([np.nan if cell in gaps else str(cell) for cell in self.cells])
         known = {cell: as_float(cell) for cell in self.numbers}
-        x = np.array([known.get(cell, np.nan) for cell in self.cells])
+        x = np.fromiter(map(known.get, self.cells, repeat(np.nan)), float)
         if np.isinf(x).any():
             cell = self.cells[int(np.isinf(x).argmax())]
             raise ValueError(f"{self.where(cell)}, which is too large. Correct it or empty it.")

@@ -13,12 +13,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from .learning_rules import GradientDescent, LearningRule, Rprop
 from .multilayer import Network, starting_network
 from .parameters import check_positive, check_share, check_whole
-from .preparation import FEWEST_VALIDATION_ROWS, hold_out, mean_and_scale
+from .preparation import FEWEST_VALIDATION_ROWS, hold_out, mean_and_scale, validated
 from .stopping import Patience, Rule, stopping_rule
 from .training import Patterns, train
 
@@ -103,7 +103,7 @@ class Backprop(ClassifierMixin, BaseEstimator):
         """Train on X and y. `X_val` and `y_val` are a validation set to use instead of a split."""
         self._check_parameters(X_val, y_val)
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
-        rows, labels = validate_data(self, X, y, dtype=float)
+        rows, labels = validated(self, X, y)
         check_classification_targets(labels)
         classes, codes = np.unique(labels, return_inverse=True)
         if len(classes) < 2:
@@ -120,7 +120,7 @@ class Backprop(ClassifierMixin, BaseEstimator):
                     stacklevel=2,
                 )
         else:
-            rows_val, labels_val = validate_data(self, X_val, y_val, dtype=float, reset=False)
+            rows_val, labels_val = validated(self, X_val, y_val, reset=False)
             if unknown := set(labels_val.tolist()) - set(classes.tolist()):
                 raise ValueError(f"y_val holds classes that y does not: {unknown}")
         self.classes_ = classes
@@ -214,7 +214,7 @@ class Backprop(ClassifierMixin, BaseEstimator):
 
     def _output_layer(self, X: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         check_is_fitted(self, "stop_reason_")
-        X = validate_data(self, X, dtype=float, reset=False)
+        X = validated(self, X, reset=False)
         return self.network_.forward((X - self.mean_) / self.scale_)[-1]
 
     def _scores(self, X: ArrayLike) -> np.ndarray:

@@ -1,8 +1,29 @@
-"""Make a table ready for training: hold out validation rows, and measure the columns."""
+"""Make a table ready for training: check it, hold out validation rows, and measure the columns."""
+
+from typing import Any
 
 import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.utils.validation import validate_data
 
 FEWEST_VALIDATION_ROWS = 10
+
+
+def validated(estimator: Any, X: ArrayLike, *y: Any, **options: Any) -> Any:
+    """scikit-learn's `validate_data` to floats, but naming a column of text or missing labels."""
+    try:
+        return validate_data(estimator, X, *y, dtype=np.float64, **options)
+    except (ValueError, TypeError) as error:
+        for name, column in X.items() if isinstance(X, pd.DataFrame) else ():
+            if len(words := column[pd.to_numeric(column, errors="coerce").isna()].dropna()):
+                raise ValueError(
+                    f"Column {name!r} of X holds {words.iloc[0]!r}, which is no number. Drop the "
+                    "column, or encode it with OrdinalEncoder or OneHotEncoder."
+                ) from error
+        if y and y[0] is not None and (gaps := np.sum(pd.isna(np.asarray(y[0], dtype=object)))):
+            raise ValueError(f"y has no label in {gaps:,} rows (NaN). Leave those out.") from error
+        raise
 
 
 def hold_out(labels: np.ndarray, fraction: float, rng: np.random.Generator) -> np.ndarray:

@@ -13,6 +13,8 @@ from sklearn.naive_bayes import CategoricalNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from lessons_lib.datasets import load_penguins
+from lessons_lib.networks import Backprop
 from lessons_lib.networks.lamstar import (
     LAMSTAR,
     EverySample,
@@ -114,7 +116,7 @@ def test_both_ways_to_learn_on_mistakes_give_the_same_links(seed, modules, class
     steps = (1, 1, np.ones(100), np.ceil(scale)) if ties else (0.7, 0.2, rng.random(100), scale)
     first, second = np.zeros((2, len(scale), classes))
     perceptron._row_by_row(first, neurons, y, perceptron.Steps(*steps))
-    perceptron._look_ahead(second, neurons, y, perceptron.Steps(*steps))
+    perceptron._look_ahead(second, neurons, y, perceptron.Steps(*steps), ahead=1 + seed % 32)
     assert np.array_equal(first, second)
     assert first.any() == (classes > 1)
 
@@ -288,7 +290,7 @@ def test_subwords_may_name_the_columns_of_a_table_with_gaps():
         ({"subwords": [[0.5]]}, "whole number"),
         ({"subwords": [0, 1]}, "list of lists"),
         ({"subwords": [[0], []]}, "at least one column"),
-        ({"subwords": [["mass"]]}, "'mass', but X has no such column"),
+        ({"subwords": [["mass"]]}, "'mass', but X has no such column.*set_output"),
         ({"tolerance": -1}, "tolerance"),
         ({"tolerance": NAN}, "tolerance"),
         ({"tolerance": "small"}, "tolerance"),
@@ -322,6 +324,16 @@ def test_bad_data_is_refused_and_the_network_keeps_what_it_knew():
     assert np.array_equal(net.scores(queries), before)
     with pytest.raises(ValueError, match="number of classes"):
         LAMSTAR().fit(np.zeros((5000, 1)), np.arange(5000))
+
+
+@pytest.mark.parametrize("model", [LAMSTAR, Backprop])
+def test_a_column_of_text_and_a_gap_in_the_labels_are_named(model):
+    table = load_penguins()
+    whole = table.dropna()
+    with pytest.raises(ValueError, match="Column 'island' of X holds 'Torgersen'.*OrdinalEncoder"):
+        model().fit(whole.drop(columns="species"), whole["species"])
+    with pytest.raises(ValueError, match="y has no label in 11 rows"):
+        model().fit(table[["year"]], table["sex"])
 
 
 def test_unit_length_copies_overlapping_subwords():

@@ -32,7 +32,7 @@ def test_associations_are_cross_tables_and_votes_follow_their_formula():
     winners = np.random.default_rng(0).integers(-1, 3, size=(200, 3))
     links = Associations(winners, [3, 3, 3])
     n = [pd.crosstab(winners[:, a], winners[:, 2]).loc[0:, 0:].to_numpy() for a in range(3)]
-    assert np.array_equal(links.between(0, 2).toarray(), n[0])
+    assert np.array_equal(links.counts[links.neurons(0), links.neurons(2)].toarray(), n[0])
     p = n[2].diagonal() / n[2].trace()
     both = np.log(p) + (np.log(1 + n[0][1] / p) + np.log(1 + n[1][2] / p)) / 2**0.5
     np.testing.assert_allclose(links.votes(2, np.array([[1, 2, 0], [-1] * 3])), [both, np.log(p)])

@@ -1,7 +1,5 @@
 """Questions to put to a trained network. Graupe poses them; the formulas are our choice."""
 
-from itertools import product
-
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
@@ -52,14 +50,19 @@ def redundancy(net: LAMSTAR, X: ArrayLike) -> np.ndarray:
     >>> redundancy(LAMSTAR().fit(X, list("aabb")), X)[0]
     array([1., 1., 0.])
     """
-    winners = net.winners(X)
-    links, M = Associations(winners, net.tally_.sizes), winners.shape[1]
-    table = np.full((M, M), np.nan)
-    for a, b in product(range(M), repeat=2):
-        if (counts := links.between(a, b)).nnz:
-            wrong_without = counts.sum() - counts.sum(axis=0).max()
-            wrong_with = counts.sum() - counts.max(axis=1).sum()
-            table[a, b] = 1 - wrong_with / max(wrong_without, 1)
+    links = Associations(net.winners(X), net.tally_.sizes)
+    M = len(links.sizes)
+    module_of, table = np.repeat(np.arange(M), links.sizes), np.empty((M, M))
+    for a in range(M):  # against every b at once
+        counts = links.counts[:, links.neurons(a)].tocoo()
+        b = module_of[counts.row]
+        together = np.bincount(b, counts.data, M)
+        # The best guess is b's busiest neuron: of all, or of those that join each neuron of a.
+        right_without, right_with = np.zeros(M), np.zeros((M, links.sizes[a]))
+        np.maximum.at(right_without, module_of, counts.sum(axis=1))
+        np.maximum.at(right_with, (b, counts.col), counts.data)
+        still_wrong = (together - right_with.sum(axis=1)) / np.maximum(together - right_without, 1)
+        table[a] = np.where(together > 0, 1 - still_wrong, np.nan)
     return table
 
 

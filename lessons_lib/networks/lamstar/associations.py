@@ -11,7 +11,7 @@ class Associations:
     """n_jk, the number of rows on which neurons j and k both won, for every two modules.
 
     >>> links = Associations(np.array([[0, 0], [0, 0], [0, 1], [1, 1]]), sizes=[2, 2])
-    >>> links.between(0, 1).toarray()
+    >>> links.counts[links.neurons(0), links.neurons(1)].toarray()
     array([[2., 1.],
            [0., 1.]])
     """
@@ -25,10 +25,6 @@ class Associations:
     def neurons(self, m: int) -> slice:
         """Module m's rows and columns in `counts`."""
         return slice(self.sizes[:m].sum(), self.sizes[: m + 1].sum())
-
-    def between(self, a: int, b: int) -> sparse.csc_array:
-        """n_jk for j in module a (rows) and k in module b (columns)."""
-        return self.counts[self.neurons(a), self.neurons(b)]
 
     def votes(self, m: int, winners: np.ndarray) -> np.ndarray:
         """How strongly each row's other winners expect each neuron k of module m, as a logarithm.

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils.validation import validate_data
 
 from ..parameters import check_number, check_whole
+from ..preparation import validated
 from .correlation import CorrelationLayer
 from .modules import Module
 
@@ -15,9 +15,7 @@ LARGEST = 1e150  # beyond this, squared distances overflow
 
 def read_rows(estimator: Any, X: ArrayLike, *y: ArrayLike, reset: bool = False) -> Any:
     """X as floats with NaN for what is missing, and y with it if given."""
-    checked = validate_data(
-        estimator, X, *y, reset=reset, dtype=np.float64, ensure_all_finite="allow-nan"
-    )
+    checked = validated(estimator, X, *y, reset=reset, ensure_all_finite="allow-nan")
     if (np.abs(checked[0] if y else checked) > LARGEST).any():
         raise ValueError(f"X has values beyond {LARGEST:g}; rescale them, or use NaN for missing.")
     return checked
@@ -43,7 +41,10 @@ def subword_columns(subwords: Any, n_columns: int, names: ArrayLike = ()) -> lis
     for m, group in enumerate(groups):
         for i, column in enumerate(group):
             if isinstance(column, str) and column not in numbers:
-                raise ValueError(f"subwords[{m}] asks for {column!r}, but X has no such column.")
+                raise ValueError(
+                    f"subwords[{m}] asks for {column!r}, but X has no such column. To keep names "
+                    'through a pipeline, call its set_output(transform="pandas").'
+                )
             group[i] = numbers[column] if isinstance(column, str) else column
             name = f"X has {n_columns} columns, so each column in subwords[{m}]"
             check_whole(name, group[i], 0, n_columns - 1)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-AHEAD = 32  # rows scored together in search of the next mistake
+AHEAD = 32  # the most rows scored together in search of the next mistake
 # The time that `_look_ahead` takes, in additions of two Python floats.
 ROW_COST, MISTAKE_COST = 16, 300
 
@@ -34,7 +34,7 @@ def learn_from_mistakes(L: np.ndarray, neurons: np.ndarray, y: np.ndarray, steps
     if additions < len(y) * (ROW_COST + share_wrong * MISTAKE_COST):
         _row_by_row(L, neurons, y, steps)
     else:
-        _look_ahead(L, neurons, y, steps)
+        _look_ahead(L, neurons, y, steps, ahead=round(AHEAD / (1 + 8 * share_wrong)))
 
 
 def _row_by_row(L: np.ndarray, neurons: np.ndarray, y: np.ndarray, steps: Steps) -> None:
@@ -62,14 +62,16 @@ def _row_by_row(L: np.ndarray, neurons: np.ndarray, y: np.ndarray, steps: Steps)
     L.T[:] = classes
 
 
-def _look_ahead(L: np.ndarray, neurons: np.ndarray, y: np.ndarray, steps: Steps) -> None:
+def _look_ahead(
+    L: np.ndarray, neurons: np.ndarray, y: np.ndarray, steps: Steps, ahead: int
+) -> None:
     """Nothing changes until the next mistake, so the rows before it are scored together."""
     own, i = np.eye(L.shape[1], dtype=bool)[y], 0
     while i < len(y):
-        scores, wrong = _score(L, neurons[i : i + AHEAD], own[i : i + AHEAD])
+        scores, wrong = _score(L, neurons[i : i + ahead], own[i : i + ahead])
         k, rival = divmod(int(wrong.argmax()), L.shape[1])
         if not wrong[k, rival]:
-            i += AHEAD
+            i += ahead
             continue
         i += k
         scores[k, y[i]] = -np.inf
