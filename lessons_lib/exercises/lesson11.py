@@ -149,7 +149,7 @@ EXERCISES = [
             "This squares the difference. Square each distance first, and then subtract.": (
                 lambda X, W: _utilities(X, W, lambda first, second: (second - first) ** 2)
             ),
-            "Only each unit's last sample counts. Use += in a loop, or np.add.at(U, winners, ...).": (
+            "Only a unit's last sample counts. Use += in a loop, or np.add.at.": (
                 _last_sample_only
             ),
             "The fractions are lost in an array of integers. Start from np.zeros(len(W)).": (
