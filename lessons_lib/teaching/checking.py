@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .contrasts import contrast
+from .contrasts import contrast, failure
 from .figures import BLUE, GREY, ORANGE
 
 Status = Literal["right", "wrong", "not attempted"]
@@ -98,29 +98,38 @@ class Exercise:
         )
 
     def _check_function(self, attempt: Callable, cases: Sequence[Case], graded: bool) -> Verdict:
-        results = []
+        results, changed = [], set[str]()
         right = getattr(self.right, "__code__", None)
         for case in cases:
             try:
-                with _library_calls(case, right) as borrowed:
-                    results.append(_call(attempt, case))
+                with _library_calls(case, right) as borrowed, np.errstate(all="ignore"):
+                    results.append(attempt(*(lent := deepcopy(case))))
             except NotImplementedError:
                 return self._not_attempted()
             except Exception as error:
-                raised = f"Your function raised {type(error).__name__}: {error}"
-                return self._wrong(raised, self._input(case))
+                return self._wrong(failure(error), self._input(case))
             if results[-1] is ...:
                 return self._not_attempted()
             copied = attempt is self.right or (graded and right in borrowed)
             if copied or (borrowed and not self.uses_library):
                 return self._wrong("This hands the work to lessons_lib. Write it out yourself.")
+            changed |= self._changed(case, lent)
         for case, result in zip(cases, results, strict=True):
             expected = _call(self.right, case)
             if not self._same(result, expected):
                 both = f"yours     {_short(result)}\nexpected  {_short(expected)}"
                 diagnosis = self._known_mistake(cases, results) or self._contrast(result, expected)
                 return self._wrong(diagnosis, f"{self._input(case)}\n{both}")
-        return Verdict(self.id, "right", f"Your function agrees on all {len(cases)} inputs.")
+        message = f"Your function agrees on all {len(cases)} inputs."
+        if changed:
+            message += f" But it changes the caller's {' and '.join(sorted(changed))}: use a copy."
+        return Verdict(self.id, "right", message)
+
+    def _changed(self, case: Case, lent: Case) -> set[str]:
+        """The names of the arrays and lists that are no longer what was lent."""
+        before, after = (signature(self.right).bind(*each).arguments for each in (case, lent))
+        lists = [name for name in before if isinstance(before[name], np.ndarray | list)]
+        return {name for name in lists if _short(before[name]) != _short(after[name])}
 
     def _known_mistake(self, cases: Sequence[Case], results: list[Any]) -> str | None:
         for diagnosis, mistake in self.mistakes.items():
@@ -214,6 +223,8 @@ def _short(value: Any) -> str:
     """A value as a learner would write it, cut short if it is long."""
     if isinstance(value, tuple):
         return f"({', '.join(map(_short, value))})"
+    if isinstance(value, list) and any(map(callable, value)):
+        return f"[{', '.join(map(_short, value))}]"
     if isinstance(value, float | np.floating):
         return f"{value:.8g}"
     if isinstance(value, np.ndarray | np.generic):

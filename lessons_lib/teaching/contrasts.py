@@ -1,10 +1,31 @@
-"""Words for a wrong result that matches none of its exercise's known mistakes."""
+"""Words for a wrong answer that matches none of its exercise's known mistakes."""
 
 from typing import Any
 
 import numpy as np
 
 UNEXPLAINED = "That is not the expected result."
+# Words from Python's and NumPy's errors, and what they usually mean in an exercise.
+CAUSES = {
+    "truth value of an array": (
+        "`if`, `and`, `or`, `max` and `min` take single values. For arrays there are np.where, "
+        "&, |, np.maximum and np.minimum."
+    ),
+    "broadcast": "Two arrays do not fit. Print their shapes, and check each `axis`.",
+    "core dimension": "In A @ B, A needs as many columns as B has rows. Is a .T missing?",
+    "Python scalars": "float(), int() and `math` take single numbers. Use NumPy's functions.",
+    "xor": "A power is written **, not ^.",
+    "for ^": "A power is written **, not ^.",
+    "is not defined": "Check the spelling, and that the cells above have been run.",
+    "is not callable": "Is a * missing before a bracket? An array is indexed with [ ].",
+}
+
+
+def failure(error: Exception) -> str:
+    """What a learner's function raised, and its usual cause."""
+    raised = f"Your function raised {type(error).__name__}: {error}"
+    cause = next((cause for words, cause in CAUSES.items() if words in str(error)), None)
+    return f"{raised.rstrip('. ')}. {cause}" if cause else raised
 
 
 @np.errstate(all="ignore")
@@ -16,6 +37,8 @@ def contrast(yours: Any, expected: Any) -> str:
     """
     if yours is None:
         return "The result is None. Is a `return` missing?"
+    if isinstance(yours, str) and isinstance(expected, int | float):
+        return "That is not the expected result: it is text, and a number needs no quotation marks."
     if isinstance(expected, set) and not isinstance(yours, set):
         return f"The result should be a set, and yours is of type {type(yours).__name__}."
     try:

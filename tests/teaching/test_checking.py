@@ -51,6 +51,14 @@ def test_right_answers_of_any_style(attempt):
         (lambda x: np.maximum(x - x.mean(), 0), "2 of 3. The first wrong one is [0]"),
         (lambda x: (x - x.mean()).astype(int), "fractions are cut off"),
         (lambda x: x[7], "raised IndexError"),
+        (lambda x: max(x, 0), "np.maximum"),
+        (lambda x: x - x[:2], "check each `axis`"),
+        (lambda x: x @ x[:2], "as many columns"),
+        (lambda x: float(x), "take single numbers"),
+        (lambda x: x ^ 2, "written **"),
+        (lambda x: 2.0 ^ 2, "written **"),
+        (lambda x: x(0), "indexed with [ ]"),
+        (lambda x: eval("nmpy"), "spelling"),
         (lambda x: "text", "not the expected"),
         (lambda x: [[1], [1, 2]], "not the expected"),
         (np.zeros(3), "function's name"),
@@ -76,6 +84,7 @@ def test_a_value_is_judged_without_giving_it_away():
     value = Exercise("value", right=42.0, mistakes={"Halved.": 21.0}, rtol=0.01)
     assert [check(value, v).status for v in (42.1, 41, ...)] == ["right", "wrong", "not attempted"]
     assert check(value, 21).message == "Halved."
+    assert "quotation marks" in check(value, "42").message
     assert "42" not in str(check(value, 21))
 
 
@@ -119,3 +128,13 @@ def test_the_wrong_one_of_several_results_is_named(attempt, words):
 @given(*2 * [arrays(st.sampled_from([bool, np.uint8, float, complex]), st.sampled_from(SHAPES))])
 def test_any_two_arrays_get_a_sentence(yours, expected):
     assert contrast(yours, expected).endswith(".")
+
+
+def test_a_right_answer_that_changes_its_argument_is_told_so():
+    assert "changes the caller's x" in check(CENTRE, in_place).message
+    assert "changes" not in check(CENTRE, lambda x: x - x.mean()).message
+
+
+def test_functions_in_a_list_are_shown_by_name():
+    first = Exercise("first", right=lambda fs: fs[0](-1), cases=lambda rng: [([np.abs, in_place],)])
+    assert ", the function in_place]" in first.check(lambda fs: 0).evidence
