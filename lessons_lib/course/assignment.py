@@ -22,8 +22,13 @@ def assign(files: list[Path], target: Path, timeout: int) -> dict[str, list[Note
     Files that are not notebooks go along as they are. If anything fails, nothing is written.
     """
     require_nbgrader()
-    if target.exists() and any(target.iterdir()):
+    if target.is_file() or (target.exists() and any(target.iterdir())):
         raise ValueError(f"{target} is not empty. Each assignment needs a folder of its own.")
+    if absent := [path for path in files if not path.is_file()]:
+        raise ValueError(
+            f"{absent[0]} is neither a lesson's number nor a file. Name each one by itself, as in "
+            "`lessons assign 5 6 data.csv`."
+        )
     names = [path.name.casefold() for path in files]
     if twice := [path.name for path in files if names.count(path.name.casefold()) > 1]:
         raise ValueError(f"{twice[0]} is named twice.")

@@ -46,7 +46,12 @@ def collect(folder: Path, released: dict[str, NotebookNode]) -> list[Submission]
             files[student_name(entry, list(released))] += [
                 path for path in inside if not path.is_dir() and _visible(path.relative_to(folder))
             ]
-    return [each for name in files for each in _sort(name, files[name], folder, released)]
+    found = [each for name in files for each in _sort(name, files[name], folder, released)]
+    if len(files) == 1 and len(found) > 2 and (inner := folder / found[0].student).is_dir():
+        raise ValueError(
+            f"{inner} seems to hold the whole class, not one student. Name it instead."
+        )
+    return found
 
 
 def student_name(entry: Path, notebooks: list[str]) -> str:
@@ -102,6 +107,12 @@ def _sort(
     elif len(released) > 1:
         first.problems += [
             f"{name} is missing." for name in released if name not in first.notebooks
+        ]
+    if len(first.notebooks) < len(released):
+        first.problems += [
+            f"{_text(path.name)} was not opened. Unpack it into a folder of the same name."
+            for path in paths
+            if path.suffix.lower() == ".zip"
         ]
     return versions
 

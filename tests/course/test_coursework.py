@@ -178,6 +178,7 @@ def test_a_faulty_notebook_is_refused_and_nothing_is_written(sources, cause, tmp
 def test_a_mistaken_folder_is_named(course, tmp_path):
     for arguments, cause in [
         (["assign", "6", "--to", course], "is not empty"),
+        (["assign", "5,6", "--to", tmp_path], "5,6 is neither a lesson's number nor a file"),
         (["assign", "6", "06", "--to", tmp_path], "named twice"),
         (["grade", tmp_path, tmp_path], "not a folder that `lessons assign` made"),
         (["grade", course, tmp_path / "export.zip"], "unpack it"),

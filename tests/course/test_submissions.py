@@ -59,6 +59,25 @@ def test_notebooks_are_known_by_their_content_and_none_is_dropped(tmp_path):
     assert "none of this assignment's exercises" in cy.problems[0]
 
 
+def test_an_export_unpacked_one_folder_deeper_is_not_taken_for_one_student(tmp_path):
+    (tmp_path / "export").mkdir()
+    for name in ("Ann", "Bo", "Cy"):
+        nbformat.write(assignment("a"), tmp_path / "export" / f"{name}.ipynb")
+    with pytest.raises(ValueError, match="export seems to hold the whole class"):
+        collect(tmp_path, {"one": assignment("a")})
+    assert len(collect(tmp_path / "export", {"one": assignment("a")})) == 3
+
+
+def test_a_student_s_zip_file_is_named_and_its_cure_works(tmp_path):
+    (tmp_path / "cy_13_35_work.zip").touch()
+    (cy,) = collect(tmp_path, {"one": assignment("a")})
+    assert "cy_13_35_work.zip was not opened" in cy.problems[-1]
+    (tmp_path / "cy_13_35_work").mkdir()
+    nbformat.write(assignment("a"), tmp_path / "cy_13_35_work" / "x.ipynb")
+    (cy,) = collect(tmp_path, {"one": assignment("a")})
+    assert (cy.student, list(cy.notebooks), cy.problems) == ("cy_13", ["one"], [])
+
+
 @pytest.mark.parametrize(
     "data",
     [
