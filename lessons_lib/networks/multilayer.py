@@ -13,8 +13,6 @@ Signals = list[tuple[np.ndarray, np.ndarray]]
 
 BLOCK = 2048  # rows whose signals stay in the processor's cache between the two passes
 WIDEST_SPREAD = 3
-# In single precision the deltas of an output below this I are subnormal, and very slow to multiply.
-LOWEST_SINGLE_INPUT = -20
 
 
 class Network:
@@ -54,9 +52,8 @@ class Network:
         for weights, bias, transfer in zip(self.weights, self.biases, self.transfers, strict=True):
             I = np.matmul(signals[-1][1], weights.T, order="F")  # by columns: they are the longer
             I += bias
-            if transfer == "sigmoid" and I.dtype == np.float32:
-                np.maximum(I, LOWEST_SINGLE_INPUT, out=I)
-            signals.append((I, TRANSFERS[transfer](I)))
+            single = transfer == "sigmoid" and I.dtype == np.float32
+            signals.append((I, _single_sigmoid(I) if single else TRANSFERS[transfer](I)))
         return signals
 
     def output(self, X: np.ndarray) -> np.ndarray:
@@ -113,6 +110,11 @@ class Network:
         """Pickling and copying turn views into separate arrays: tie them to `w` again."""
         self.__dict__.update(state)
         self._make_views()
+
+
+def _single_sigmoid(I: np.ndarray) -> np.ndarray:
+    """Flat beyond +-20, where single-precision deltas would be subnormal and slow to multiply."""
+    return 1 / (1 + np.exp(-I.clip(-20, 20)))
 
 
 def starting_network(
