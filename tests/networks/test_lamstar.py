@@ -269,6 +269,15 @@ def test_predicting_changes_nothing_and_follows_the_scores(rule):
     assert np.array_equal(queries, kept)
 
 
+def test_a_pickle_that_names_the_tally_in_rules_loads():
+    X, y, queries = blobs()
+    net = LAMSTAR().fit(X, y)
+    stored = pickle.dumps(net, protocol=2)
+    assert b"lamstar.tally\n" in stored
+    old = pickle.loads(stored.replace(b"lamstar.tally\n", b"lamstar.rules\n"))
+    assert np.array_equal(old.scores(queries), net.scores(queries))
+
+
 def test_the_seed_settles_the_result():
     X, y, queries = blobs()
     a, b, c = (LAMSTAR(random_state=seed).fit(X, y).scores(queries) for seed in (1, 1, 2))
