@@ -74,8 +74,8 @@ def tables():
     biopsy = arrays(load_biopsy(), "diagnosis")
     yield compare("Biopsy", *biopsy, splits=20)
     yield compare("Glass", *arrays(load_glass(), "type"), splits=20)
-    wide = [{}, {"hidden": (100,)}]
-    yield compare("Digits", *load_digits(return_X_y=True), splits=3, ours=wide)
+    wide = [{}, {"hidden": (32,)}, {"hidden": (100,)}]
+    yield compare("Digits", *load_digits(return_X_y=True), splits=5, ours=wide)
     yield compare("Gaussian clusters", *clusters(10_000), splits=1, ours=wide)
     large = [*wide, {"batch_size": 200}]
     stopping_early = [peer for peer in PEERS if "early_stopping" in peer or "solver" in peer]

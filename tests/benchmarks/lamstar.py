@@ -5,7 +5,8 @@ Real tables are split 70:30 by class, and LAMSTAR gets them unscaled. The circle
 train and 1,250 to test. Times are CPU time on one thread, to fit and then predict.
 
 The plain loop is `tests/networks/lamstar_loop.py`: the same rule in NumPy, one sample at a time,
-with each row's winners found only once.
+with each row's winners found only once. Learning on mistakes gains least where there are many
+modules, many classes and many mistakes, because each mistake decides whether the next row is one.
 
 Missing subwords are drawn independently for each test row. A digit's subwords are its eight rows
 and eight columns. *Silent modules* lose their whole subword. In the *gaps* tables every model gets
@@ -104,8 +105,21 @@ def retrieval():
         yield {"search": name, "comparisons a digit": comparisons, "error": f"{error:.1f}"}
 
 
+def overlapping_classes():
+    rng, y = np.random.default_rng(0), np.arange(2500) % 20
+    X = rng.normal(size=(20, 16))[y] + 2 * rng.normal(size=(2500, 16))
+    return X[:1250], X[1250:], y[:1250], y[1250:]
+
+
+LOOP_TASKS = {
+    "circle": lambda: tasks.circle(10),
+    "digits": lambda: tasks.split("digits", 10),
+    "20 overlapping classes": overlapping_classes,
+}
+
+
 def against_the_loop(task, subwords, tolerance, rule):
-    X, X_test, y, _ = tasks.circle(10) if task == "circle" else tasks.split("digits", 10)
+    X, X_test, y, _ = LOOP_TASKS[task]()
 
     def ours():
         return LAMSTAR(subwords, tolerance, rule=rule).fit(X, y).predict(X_test)
@@ -158,6 +172,7 @@ def tables():
     yield "Gaps: breast cancer", gaps("breast cancer", None)
     yield "Retrieval of digits", retrieval()
     layouts = [("circle", [[0, 1]], 0.05), ("circle", [[0, 1]], 0.2), ("digits", tasks.STRIPS, 8)]
+    layouts.append(("20 overlapping classes", [[k] for k in range(16)], 1))
     yield "Against a plain loop", (against_the_loop(*t, r) for t in layouts for r in loop.RULES)
     large = [
         ("circle, tolerance 0.02", LAMSTAR([[0, 1]], 0.02), lambda n: make_circle(n, 0)),
