@@ -23,6 +23,7 @@ from .stopping import Patience, Rule, stopping_rule
 from .training import Patterns, train
 
 MAX_WEIGHTS = 50_000_000
+MANY_TARGETS = 5000  # enough to settle the weights of a wide middle layer
 LARGE = 10**6  # patterns x weights
 PATIENT_EPOCHS, PATIENT_STEPS = 25, 1000
 
@@ -35,7 +36,8 @@ class Backprop(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    hidden : the number of elements in each middle layer.
+    hidden : the number of elements in each middle layer. "auto" is one layer of 16, or of 64 if
+        the training rows times the outputs come to 5,000 or more.
     transfer : the middle layers' transfer function: "tanh", "sigmoid", "sine", "linear" or
         "radial basis".
     learning_rate : a number for gradient descent on a batch's mean error. "auto" is Rprop, which
@@ -69,7 +71,7 @@ class Backprop(ClassifierMixin, BaseEstimator):
 
     def __init__(
         self,
-        hidden: int | Sequence[int] = (16,),
+        hidden: int | Sequence[int] | str = "auto",
         *,
         transfer: str = "tanh",
         learning_rate: float | str = "auto",
@@ -203,7 +205,10 @@ class Backprop(ClassifierMixin, BaseEstimator):
 
     def _new_network(self, training: Patterns, rng: np.random.Generator) -> Network:
         X, targets = training
-        sizes = [X.shape[1], *np.ravel(self.hidden).tolist(), targets.shape[1]]
+        hidden = np.ravel(self.hidden).tolist()
+        if hidden == ["auto"]:
+            hidden = [64 if targets.size >= MANY_TARGETS else 16]
+        sizes = [X.shape[1], *hidden, targets.shape[1]]
         if sum((n + 1) * m for n, m in pairwise(sizes)) > MAX_WEIGHTS:
             raise ValueError(f"hidden={self.hidden!r} needs more than {MAX_WEIGHTS:,} weights")
         return starting_network(sizes, self.transfer, targets.mean(axis=0), rng)
@@ -223,8 +228,11 @@ class Backprop(ClassifierMixin, BaseEstimator):
         return np.hstack([-I, I]) if len(self.classes_) == 2 else I
 
     def _check_parameters(self, X_val: ArrayLike | None, y_val: ArrayLike | None) -> None:
-        if not all(isinstance(size, int) and size > 0 for size in np.ravel(self.hidden).tolist()):
-            raise ValueError(f"hidden must hold positive whole numbers; got {self.hidden!r}")
+        hidden = np.ravel(self.hidden).tolist()
+        if hidden != ["auto"] and not all(isinstance(size, int) and size > 0 for size in hidden):
+            raise ValueError(
+                f'hidden must be "auto" or positive whole numbers; got {self.hidden!r}'
+            )
         check_positive("learning_rate", self.learning_rate, also=["auto"])
         check_share("momentum", self.momentum)
         check_share("validation_fraction", self.validation_fraction)

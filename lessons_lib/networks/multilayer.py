@@ -52,8 +52,9 @@ class Network:
         for weights, bias, transfer in zip(self.weights, self.biases, self.transfers, strict=True):
             I = np.matmul(signals[-1][1], weights.T, order="F")  # by columns: they are the longer
             I += bias
-            single = transfer == "sigmoid" and I.dtype == np.float32
-            signals.append((I, _single_sigmoid(I) if single else TRANSFERS[transfer](I)))
+            if I.dtype == np.float32:  # further out, deltas would be subnormal and slow to multiply
+                I.clip(-20, 20, out=I)
+            signals.append((I, TRANSFERS[transfer](I)))
         return signals
 
     def output(self, X: np.ndarray) -> np.ndarray:
@@ -110,11 +111,6 @@ class Network:
         """Pickling and copying turn views into separate arrays: tie them to `w` again."""
         self.__dict__.update(state)
         self._make_views()
-
-
-def _single_sigmoid(I: np.ndarray) -> np.ndarray:
-    """Flat beyond +-20, where single-precision deltas would be subnormal and slow to multiply."""
-    return 1 / (1 + np.exp(-I.clip(-20, 20)))
 
 
 def starting_network(

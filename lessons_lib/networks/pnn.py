@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 from scipy.special import log_softmax, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from .parameters import check_positive
 from .parzen import PatternLayer, candidate_widths, leave_one_out
+from .preparation import validated
 
 
 class PNN(ClassifierMixin, BaseEstimator):
@@ -52,7 +53,7 @@ class PNN(ClassifierMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Store the patterns, and choose sigma if asked to."""
         check_positive("sigma", self.sigma, also=["auto"])
-        patterns, y = validate_data(self, X, y, dtype=np.float64)
+        patterns, y = validated(self, X, y)
         check_classification_targets(y)
         self.classes_, labels = np.unique(y, return_inverse=True)
         self._layer = PatternLayer(patterns, labels)
@@ -80,7 +81,7 @@ class PNN(ClassifierMixin, BaseEstimator):
     def _log_scores(self, X: ArrayLike) -> np.ndarray:
         """ln(P(c) p(x | c)), apart from a constant in each row."""
         check_is_fitted(self, "sigma_")
-        queries = validate_data(self, X, dtype=np.float64, reset=False)
+        queries = validated(self, X, reset=False)
         # Equal priors add exactly 0 here, and so do not swamp a wide kernel's tiny differences.
         log_priors = np.log(self.priors_ / self.priors_.max())
         return log_priors + self._layer.log_densities(queries, self.sigma_)

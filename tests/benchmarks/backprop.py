@@ -2,10 +2,9 @@
 
 Each figure is a mean over stratified 75/25 splits. Time is CPU time on one thread to fit and then
 predict the test rows. `Backprop` gets the raw columns; `MLPClassifier` stands behind a
-`StandardScaler`, and has 100 middle elements to `Backprop`'s 16 unless a size is shown. Compare the
-errors as well as the times: the larger network is often the more accurate. Its L-BFGS solver is
-SciPy's, which is compiled. "Time ratio" is a model's time over that of the first row of its table,
-so above 1 `Backprop` is the faster.
+`StandardScaler`, and has 100 middle elements to `Backprop`'s 16 or 64, unless a size is shown.
+Compare the errors as well as the times. The L-BFGS solver is SciPy's, which is compiled. "Time
+ratio" is a model's time over that of the first row of its table, so above 1 `Backprop` is faster.
 """
 
 import warnings
@@ -74,7 +73,7 @@ def tables():
     biopsy = arrays(load_biopsy(), "diagnosis")
     yield compare("Biopsy", *biopsy, splits=20)
     yield compare("Glass", *arrays(load_glass(), "type"), splits=20)
-    wide = [{}, {"hidden": (32,)}, {"hidden": (100,)}]
+    wide = [{}, {"hidden": (16,)}]
     yield compare("Digits", *load_digits(return_X_y=True), splits=5, ours=wide)
     yield compare("Gaussian clusters", *clusters(10_000), splits=1, ours=wide)
     large = [*wide, {"batch_size": 200}]

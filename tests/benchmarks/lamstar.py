@@ -5,8 +5,8 @@ Real tables are split 70:30 by class, and LAMSTAR gets them unscaled. The circle
 train and 1,250 to test. Times are CPU time on one thread, to fit and then predict.
 
 The plain loop is `tests/networks/lamstar_loop.py`: the same rule in NumPy, one sample at a time,
-with each row's winners found only once. Learning on mistakes gains least where there are many
-modules, many classes and many mistakes, because each mistake decides whether the next row is one.
+with each row's winners found only once. Learning on mistakes gains least where mistakes stay
+common, because each change of the links decides whether the next row is one.
 
 Missing subwords are drawn independently for each test row. A digit's subwords are its eight rows
 and eight columns. *Silent modules* lose their whole subword. In the *gaps* tables every model gets

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
 from sklearn.datasets import load_digits
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.model_selection import RepeatedStratifiedKFold
+from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedKFold, cross_val_score
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -159,6 +159,17 @@ def test_a_rule_stops_where_a_replay_says_and_the_best_weights_return(glass, sto
         targets = y[rows::2, None] == model.classes_
         error = error_percentage(targets, model.outputs(X[rows::2]))
         assert error == pytest.approx(curve[model.best_epoch_])
+
+
+def test_the_default_width_grows_with_the_task_and_pays_on_digits(glass):
+    assert Backprop(random_state=0).fit(*glass).network_.sizes[1] == 16
+    X, y = load_digits(return_X_y=True)
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    auto, narrow = (
+        cross_val_score(Backprop(hidden, random_state=0), X, y, cv=folds).mean()
+        for hidden in ("auto", 16)
+    )
+    assert auto > max(narrow, 0.96)
 
 
 def test_single_precision_learns_as_double_does_and_leaves_doubles(monkeypatch):

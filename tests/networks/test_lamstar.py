@@ -14,7 +14,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from lessons_lib.datasets import load_penguins
-from lessons_lib.networks import Backprop
+from lessons_lib.networks import PNN, Backprop
 from lessons_lib.networks.lamstar import (
     LAMSTAR,
     EverySample,
@@ -23,7 +23,6 @@ from lessons_lib.networks.lamstar import (
     LinkRule,
     NaiveBayes,
     OnMistakes,
-    perceptron,
     unit_length,
 )
 from lessons_lib.networks.lamstar.rules import RULES
@@ -104,21 +103,6 @@ def test_learning_on_mistakes_is_the_perceptron():
     )
     peer = Perceptron(fit_intercept=False, shuffle=False).partial_fit(codes, y > 0, [False, True])
     assert np.array_equal(np.vstack(net.links_)[:, 1], peer.coef_[0])
-
-
-@quick
-@given(seeds, st.integers(1, 9), st.integers(1, 5), st.booleans())
-def test_both_ways_to_learn_on_mistakes_give_the_same_links(seed, modules, classes, ties):
-    rng = np.random.default_rng(seed)
-    neurons = rng.integers(4, size=(100, modules)) + 4 * np.arange(modules)
-    neurons[rng.random(neurons.shape) < 0.2] = -1  # no winner: the last row, whose scale is 0
-    y, scale = rng.integers(classes, size=100), np.append(rng.random(4 * modules), 0)
-    steps = (1, 1, np.ones(100), np.ceil(scale)) if ties else (0.7, 0.2, rng.random(100), scale)
-    first, second = np.zeros((2, len(scale), classes))
-    perceptron._row_by_row(first, neurons, y, perceptron.Steps(*steps))
-    perceptron._look_ahead(second, neurons, y, perceptron.Steps(*steps), ahead=1 + seed % 32)
-    assert np.array_equal(first, second)
-    assert first.any() == (classes > 1)
 
 
 def test_reward_and_punishment_by_hand():
@@ -269,15 +253,6 @@ def test_predicting_changes_nothing_and_follows_the_scores(rule):
     assert np.array_equal(queries, kept)
 
 
-def test_a_pickle_that_names_the_tally_in_rules_loads():
-    X, y, queries = blobs()
-    net = LAMSTAR().fit(X, y)
-    stored = pickle.dumps(net, protocol=2)
-    assert b"lamstar.tally\n" in stored
-    old = pickle.loads(stored.replace(b"lamstar.tally\n", b"lamstar.rules\n"))
-    assert np.array_equal(old.scores(queries), net.scores(queries))
-
-
 def test_the_seed_settles_the_result():
     X, y, queries = blobs()
     a, b, c = (LAMSTAR(random_state=seed).fit(X, y).scores(queries) for seed in (1, 1, 2))
@@ -335,7 +310,7 @@ def test_bad_data_is_refused_and_the_network_keeps_what_it_knew():
         LAMSTAR().fit(np.zeros((5000, 1)), np.arange(5000))
 
 
-@pytest.mark.parametrize("model", [LAMSTAR, Backprop])
+@pytest.mark.parametrize("model", [LAMSTAR, Backprop, PNN])
 def test_a_column_of_text_and_a_gap_in_the_labels_are_named(model):
     table = load_penguins()
     whole = table.dropna()

@@ -10,7 +10,6 @@ from sklearn.base import BaseEstimator
 
 from ..parameters import check_number, check_whole
 from .modules import NO_WINNER, activity
-from .perceptron import Steps, learn_from_mistakes
 from .tally import Tally  # older pickles look for it in this module
 
 MAX_EPOCHS = 100_000
@@ -119,7 +118,24 @@ class OnMistakes(EverySample):
         neurons = np.where(winners == NO_WINNER, -1, winners + starts)
         L = np.vstack([self.links(tally), np.zeros_like(tally.totals)])
         scale = np.append(self._scaled(np.ones_like(tally.errors), tally), 0)
-        learn_from_mistakes(L, neurons, y, Steps(self.reward, self.punishment, weights, scale))
+        own = np.eye(L.shape[1], dtype=bool)[y]
+        i = 0
+        while i < len(y):
+            # Nothing changes until the next mistake, so the rows before it are scored together.
+            ahead = slice(i, i + 32)
+            scores = L.take(neurons[ahead].T, axis=0).sum(axis=0)
+            wrong = (scores >= scores[own[ahead]][:, None]) > own[ahead]
+            k, rival = divmod(int(wrong.argmax()), L.shape[1])
+            if not wrong[k, rival]:
+                i += 32
+                continue
+            i += k
+            scores[k, y[i]] = -np.inf
+            j = neurons[i]
+            step = weights[i] * scale[j]
+            L[j, y[i]] += self.reward * step
+            L[j, scores[k].argmax()] -= self.punishment * step
+            i += 1
         tally.changes = L[:-1] * tally.wins if self.normalised else L[:-1]
 
 
