@@ -56,7 +56,7 @@ class PatternLayer:
         # The largest exponent is at least the mean one. So if that is safe in every class, the
         # kernels can be summed as they are, which saves finding and subtracting the largest.
         safe = (factors @ self._mean_terms > UNDERFLOW - NEGLIGIBLE).all(axis=1)
-        safe &= self._radius / NARROW <= width <= WIDE
+        safe &= width <= WIDE
         logs = np.empty((len(X), len(self.classes)))
         for c, members in enumerate(self.classes):
             terms = self._terms[:, members]

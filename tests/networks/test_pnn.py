@@ -190,3 +190,16 @@ def test_log_posteriors_stay_exact_as_the_kernels_pass_into_underflow():
     sums = np.column_stack([logsumexp(exponents[:, y == c], axis=1) for c in range(3)])
     expected = sums - logsumexp(sums, axis=1, keepdims=True)
     assert PNN(1.0).fit(X, y).predict_log_proba(queries) == pytest.approx(expected, abs=1e-9)
+
+
+def test_one_far_class_keeps_its_true_log_posterior():
+    pnn = PNN(1.0).fit([[0.0], [60.0]], ["near", "far"])
+    assert pnn.predict_log_proba([[1.0]])[0, 0] == pytest.approx(-(59**2 - 1) / 2)
+
+
+@pytest.mark.parametrize("outlier", [1e3, 1e6, 1e12])
+def test_one_outlier_among_many_patterns_costs_no_digits(outlier):
+    X, y, queries = blobs(n=6000)
+    X[0, 0] = outlier
+    found = PNN(1.0).fit(X, y).predict_proba(queries)
+    assert np.abs(found - by_the_formula(X, y, queries, 1.0)).max() < 1e-9

@@ -58,3 +58,12 @@ def test_the_heat_equation_follows_its_matrix_exponential(method, factor):
     run = solve_ivp(lambda t, y: A @ y, (0, 0.5), y0, method)
     assert run.y[:, -1] == pytest.approx(expm(0.5 * A) @ y0, rel=1e-4)
     assert run.nfev < N + 10 * len(run.steps)
+
+
+def test_components_that_are_zero_are_nudged_in_groups_too():
+    y = np.arange(N) % 3 * (np.arange(N) % 2.0)
+    system = System(lambda t, y: SECOND_DIFFERENCE @ y + 1, 0.0, y)
+    jacobian_and_calls(system, 0.0, y)
+    J, calls = jacobian_and_calls(system, 0.0, y)
+    assert calls <= 8
+    np.testing.assert_allclose(J, SECOND_DIFFERENCE, rtol=0, atol=1e-6)

@@ -42,11 +42,16 @@ def altered(ax, k):
 
 def relabelled(ax, k):
     curve(ax, k)
-    ax.get_legend().get_texts()[0].set_text(f"dots {k}")
+    ax.get_legend().get_texts()[0].set_text("dots " * k)
+
+
+def reshaped(ax, k):
+    curve(ax, k)
+    ax.set(aspect="equal", ylim=(0, 1 / k), xlim=(0, 1))
 
 
 @pytest.mark.parametrize(
-    "plot", [curve, under_the_dots, bars_and_contours, new_limits, altered, relabelled]
+    "plot", [curve, under_the_dots, bars_and_contours, new_limits, altered, relabelled, reshaped]
 )
 def test_a_move_gives_the_picture_that_a_full_draw_gives(plot):
     use_style()
