@@ -61,9 +61,10 @@ def test_the_heat_equation_follows_its_matrix_exponential(method, factor):
 
 
 def test_components_that_are_zero_are_nudged_in_groups_too():
-    y = np.arange(N) % 3 * (np.arange(N) % 2.0)
-    system = System(lambda t, y: SECOND_DIFFERENCE @ y + 1, 0.0, y)
+    order = np.random.default_rng(0).permutation(N)
+    A, y = SECOND_DIFFERENCE[np.ix_(order, order)], np.arange(N) % 2.0
+    system = System(lambda t, y: A @ y + 1, 0.0, y)
     jacobian_and_calls(system, 0.0, y)
     J, calls = jacobian_and_calls(system, 0.0, y)
-    assert calls <= 8
-    np.testing.assert_allclose(J, SECOND_DIFFERENCE, rtol=0, atol=1e-6)
+    assert calls <= 2 * (5 + 1)  # a column meets four others, so five groups always do
+    np.testing.assert_allclose(J, A, rtol=0, atol=1e-6)
