@@ -7,6 +7,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from html import escape
 from inspect import signature
+from itertools import compress
 from types import CodeType, FrameType
 from typing import Any, Literal
 
@@ -97,12 +98,13 @@ class Exercise:
             next(known, self._contrast(attempt, self.right)), f"yours  {_short(attempt)}"
         )
 
+    @np.errstate(all="ignore")
     def _check_function(self, attempt: Callable, cases: Sequence[Case], graded: bool) -> Verdict:
         results, changed = [], set[str]()
         right = getattr(self.right, "__code__", None)
         for case in cases:
             try:
-                with _library_calls(case, right) as borrowed, np.errstate(all="ignore"):
+                with _library_calls(case, right) as borrowed:
                     results.append(attempt(*(lent := deepcopy(case))))
             except NotImplementedError:
                 return self._not_attempted()
@@ -127,9 +129,8 @@ class Exercise:
 
     def _changed(self, case: Case, lent: Case) -> set[str]:
         """The names of the arrays and lists that are no longer what was lent."""
-        before, after = (signature(self.right).bind(*each).arguments for each in (case, lent))
-        lists = [name for name in before if isinstance(before[name], np.ndarray | list)]
-        return {name for name in lists if _short(before[name]) != _short(after[name])}
+        changed = [_entries(old) != _entries(new) for old, new in zip(case, lent, strict=True)]
+        return set(compress(signature(self.right).parameters, changed)) if any(changed) else set()
 
     def _known_mistake(self, cases: Sequence[Case], results: list[Any]) -> str | None:
         for diagnosis, mistake in self.mistakes.items():
@@ -183,14 +184,19 @@ class Exercise:
         return Verdict(self.id, "not attempted", f'{advice} For help, run hint("{self.id}").')
 
 
+def _entries(value: Any) -> str:
+    """An array or list written out in full, so that NaN equals NaN. Nothing for anything else."""
+    value = value.tolist() if isinstance(value, np.ndarray) else value
+    return repr(value) if isinstance(value, list) else ""
+
+
 def _several(value: Any) -> bool:
     return isinstance(value, tuple | list) or np.ndim(value) > 0
 
 
 def _call(function: Callable, case: Case) -> Any:
     """Call with copies, so that a function that changes its arguments spoils no other call."""
-    with np.errstate(all="ignore"):
-        return function(*deepcopy(case))
+    return function(*deepcopy(case))
 
 
 @contextmanager

@@ -138,3 +138,17 @@ def test_a_right_answer_that_changes_its_argument_is_told_so():
 def test_functions_in_a_list_are_shown_by_name():
     first = Exercise("first", right=lambda fs: fs[0](-1), cases=lambda rng: [([np.abs, in_place],)])
     assert ", the function in_place]" in first.check(lambda fs: 0).evidence
+
+
+def test_a_change_in_the_middle_of_a_long_array_is_noticed():
+    def spoiling(x):
+        total, x[50] = x.sum(), 0
+        return total
+
+    total = Exercise("total", right=lambda x: x.sum(), cases=lambda rng: [(np.ones(100),)])
+    assert "changes the caller's x" in total.check(spoiling).message
+
+
+def test_the_right_function_may_be_a_builtin():
+    largest = Exercise("largest", right=max, cases=lambda rng: [([1, 3, 2],)])
+    assert largest.check(lambda values: sorted(values)[-1]).status == "right"
